@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  slabflow
+  VERSION 0.1.0
+  DESCRIPTION "Solver for horizontally periodic turbulent flow on GPUs and CPUs"
+  LANGUAGES C CXX)
+
+option(SLABFLOW_CUDA "Run on NVIDIA GPUs instead of CPU threads" OFF)
+option(SLABFLOW_NATIVE "Use every instruction of this processor; off for portable binaries" ON)
+option(SLABFLOW_WERROR "Treat compiler warnings as errors" OFF)
+option(SLABFLOW_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+include(cmake/compilers.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(mesh)
+add_subdirectory(kernels)
+add_subdirectory(output)
+add_subdirectory(solver)
+
+if(SLABFLOW_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+slabflow_library(mesh)

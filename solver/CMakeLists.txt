@@ -1,0 +1,7 @@
+add_subdirectory(case)
+add_subdirectory(step)
+add_subdirectory(statistics)
+add_subdirectory(validation)
+add_subdirectory(run)
+add_subdirectory(compare)
+add_subdirectory(cli)

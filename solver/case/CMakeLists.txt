@@ -1,0 +1,1 @@
+slabflow_library(case LINK slabflow::mesh)

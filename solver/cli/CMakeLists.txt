@@ -1,0 +1,1 @@
+slabflow_library(cli LINK slabflow::run slabflow::compare)

@@ -1,0 +1,1 @@
+slabflow_library(compare LINK slabflow::step)

@@ -1,0 +1,1 @@
+slabflow_library(run LINK slabflow::step slabflow::output slabflow::validation)

@@ -1,0 +1,1 @@
+slabflow_library(statistics LINK slabflow::kernels)

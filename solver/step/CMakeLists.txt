@@ -1,0 +1,1 @@
+slabflow_library(step LINK slabflow::case slabflow::kernels)

@@ -1,0 +1,12 @@
+include("${PROJECT_SOURCE_DIR}/cmake/testing.cmake")
+
+add_subdirectory(mesh)
+add_subdirectory(kernels)
+add_subdirectory(output)
+add_subdirectory(solver/case)
+add_subdirectory(solver/step)
+add_subdirectory(solver/statistics)
+add_subdirectory(solver/validation)
+add_subdirectory(solver/run)
+add_subdirectory(solver/compare)
+add_subdirectory(solver/cli)
