@@ -12,6 +12,7 @@ option(SLABFLOW_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
 include(cmake/compilers.cmake)
+include(cmake/kokkos/choose.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 

@@ -10,6 +10,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+if(SLABFLOW_CUDA)
+  include("${CMAKE_CURRENT_LIST_DIR}/cuda.cmake")
+endif()
+
 find_program(SLABFLOW_CCACHE ccache)
 if(SLABFLOW_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER "${SLABFLOW_CCACHE}")
@@ -35,6 +39,14 @@ target_link_libraries(slabflow_options INTERFACE OpenMP::OpenMP_CXX)
 # These two let sqrt and branches vectorise. Unlike -ffast-math they change no result.
 slabflow_host_flags(math_flags -fno-math-errno -fno-trapping-math)
 target_compile_options(slabflow_options INTERFACE "${math_flags}")
+
+if(SLABFLOW_CUDA)
+  target_compile_definitions(slabflow_options INTERFACE SLABFLOW_CUDA)
+  target_compile_options(
+    slabflow_options
+    INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr>"
+              "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fopenmp>")
+endif()
 
 set(own_flags -Wall -Wextra -Wshadow)
 if(SLABFLOW_NATIVE)

@@ -1,5 +1,7 @@
 # The libraries that slabflow links. The installed CMake package reads this file too.
 
+include("${CMAKE_CURRENT_LIST_DIR}/kokkos/import.cmake")
+
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
