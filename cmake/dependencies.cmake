@@ -5,12 +5,17 @@ include("${CMAKE_CURRENT_LIST_DIR}/kokkos/import.cmake")
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(muparser REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOXML)
+
+find_package(fmt REQUIRED)
+if(fmt_VERSION VERSION_LESS 10)
+  # This version turns constexpr off for nvcc, but relies on it in C++20.
+  target_compile_definitions(fmt::fmt INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>")
+endif()
 
 find_package(MPI REQUIRED COMPONENTS C)
 # mpi.h would otherwise bring in the obsolete C++ bindings.
