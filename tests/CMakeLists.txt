@@ -10,3 +10,8 @@ add_subdirectory(solver/validation)
 add_subdirectory(solver/run)
 add_subdirectory(solver/compare)
 add_subdirectory(solver/cli)
+
+option(SLABFLOW_FUZZ "Build the parsers with sanitizers, and their fuzzers; needs Clang" OFF)
+if(SLABFLOW_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -19,7 +19,7 @@ struct Expectation {
     max,
     height_of_min,
     height_of_max,
-    depth,  ///< where it falls to 5% of its lowest value, over 0.95
+    depth,  ///< the height where it falls to 5% of its surface value, over 0.95
   };
 
   std::string name;

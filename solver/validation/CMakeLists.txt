@@ -1,1 +1,4 @@
-slabflow_library(validation LINK slabflow::case)
+slabflow_library(
+  validation
+  SOURCES profile.cpp report.cpp validation.cpp
+  LINK slabflow::case slabflow::mesh)
