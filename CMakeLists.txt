@@ -12,8 +12,9 @@ option(SLABFLOW_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
 include(cmake/compilers.cmake)
-include(cmake/kokkos/choose.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/kokkos/choose.cmake)
+include(cmake/kokkos/import.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(mesh)

@@ -1,32 +1,63 @@
-# The libraries that slabflow links. The installed CMake package reads this file too.
+# The libraries that slabflow links, but for Kokkos. The installed CMake package reads this too.
 
-include("${CMAKE_CURRENT_LIST_DIR}/kokkos/import.cmake")
+set(slabflow_missing "")
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(muparser REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(tomlplusplus REQUIRED)
-find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel IOXML)
+# Notes a missing library instead of stopping, so that one message can name them all.
+macro(slabflow_expect found name debian_package)
+  if(NOT ${found})
+    string(APPEND slabflow_missing "\n  ${name} (Debian: ${debian_package})")
+  endif()
+endmacro()
 
-find_package(fmt REQUIRED)
-if(fmt_VERSION VERSION_LESS 10)
-  # This version turns constexpr off for nvcc, but relies on it in C++20.
-  target_compile_definitions(fmt::fmt INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>")
+macro(slabflow_find name debian_package)
+  find_package(${name} ${ARGN} QUIET)
+  slabflow_expect(${name}_FOUND ${name} ${debian_package})
+endmacro()
+
+slabflow_find(OpenMP g++ COMPONENTS CXX)
+slabflow_find(Threads libc6-dev)
+slabflow_find(ZLIB zlib1g-dev)
+slabflow_find(MPI libopenmpi-dev COMPONENTS C)
+slabflow_find(CLI11 libcli11-dev)
+slabflow_find(fmt libfmt-dev)
+slabflow_find(muparser libmuparser-dev)
+slabflow_find(nlohmann_json nlohmann-json3-dev)
+slabflow_find(tomlplusplus libtomlplusplus-dev)
+slabflow_find(VTK libvtk9-dev 9 COMPONENTS CommonCore CommonDataModel IOXML)
+
+slabflow_find(PkgConfig pkgconf)
+if(PkgConfig_FOUND)
+  pkg_check_modules(netcdf QUIET IMPORTED_TARGET netcdf)
+  slabflow_expect(netcdf_FOUND NetCDF libnetcdf-dev)
+  pkg_check_modules(fftw QUIET IMPORTED_TARGET fftw3 fftw3f)
+  slabflow_expect(fftw_FOUND "FFTW in double and single precision" libfftw3-dev)
 endif()
 
-find_package(MPI REQUIRED COMPONENTS C)
+find_path(Random123_INCLUDE_DIR Random123/philox.h)
+slabflow_expect(Random123_INCLUDE_DIR Random123 librandom123-dev)
+
+if(SLABFLOW_TESTS)
+  slabflow_find(GTest "libgtest-dev, libgmock-dev")
+  slabflow_find(rapidcheck librapidcheck-dev)
+  # Debian's python3-* packages serve /usr/bin/python3, which need not be the first on PATH.
+  find_program(SLABFLOW_PYTHON python3 HINTS /usr/bin)
+  slabflow_expect(SLABFLOW_PYTHON Python python3)
+endif()
+
+if(slabflow_missing)
+  message(FATAL_ERROR "slabflow needs these, and they were not found:${slabflow_missing}\n"
+                      "Install them, or add their prefixes to CMAKE_PREFIX_PATH.")
+endif()
+
+if(NOT TARGET Random123::Random123)
+  add_library(Random123::Random123 INTERFACE IMPORTED)
+  target_include_directories(Random123::Random123 INTERFACE "${Random123_INCLUDE_DIR}")
+endif()
+
 # mpi.h would otherwise bring in the obsolete C++ bindings.
 target_compile_definitions(MPI::MPI_C INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(netcdf REQUIRED IMPORTED_TARGET netcdf)
-pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3 fftw3f)
-
-if(NOT TARGET Random123::Random123)
-  find_path(Random123_INCLUDE_DIR Random123/philox.h REQUIRED)
-  add_library(Random123::Random123 INTERFACE IMPORTED)
-  target_include_directories(Random123::Random123 INTERFACE "${Random123_INCLUDE_DIR}")
+if(fmt_VERSION VERSION_LESS 10)
+  # This version turns constexpr off for nvcc, but relies on it in C++20.
+  target_compile_definitions(fmt::fmt INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>")
 endif()

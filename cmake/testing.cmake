@@ -1,11 +1,5 @@
 # How a test folder declares its tests.
 
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-
-# Debian's python3-* packages serve /usr/bin/python3, which need not be the first on PATH.
-find_program(SLABFLOW_PYTHON python3 HINTS /usr/bin REQUIRED)
-
 # Tests may run as root, and with more ranks than cores.
 set(SLABFLOW_TEST_ENVIRONMENT
     RC_PARAMS=seed=1
