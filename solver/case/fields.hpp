@@ -12,7 +12,7 @@ namespace slabflow {
 // Wide enough for any atmosphere, yet they catch degrees Celsius, g/kg and hPa.
 constexpr Range any_theta{100, 5000};
 constexpr Range any_humidity{0, 0.2};
-constexpr Range any_pressure{5e3, 1e7};
+constexpr Range any_pressure{5e3, 1e6};
 
 Range range_of_field(std::string_view name);
 

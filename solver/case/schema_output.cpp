@@ -149,7 +149,7 @@ void read_particles(const Section& root, Case& setup) {
       root.section("particles", {"count", "box_min", "box_max", "seed", "positions", "release",
                                  "settling", "sample", "stride"});
   if (section.empty()) return;
-  Case::Particles& particles = setup.particles.emplace();
+  Case::Particles& particles = setup.particles.emplace(Case::Particles{});
   read_placement(section, setup.grid, particles);
   particles.release = section.number("release", not_negative, particles.release);
   particles.settling = section.number("settling", any_speed, particles.settling);

@@ -66,6 +66,7 @@ struct Row {
              std::ranges::any_of(word, is_digit);
     };
     return words.size() < wrf_surface.size() ||
+           (is_letter(words[0][0]) && words.size() != dales_level.size()) ||
            2 * static_cast<std::size_t>(std::ranges::count_if(words, numeric)) <= words.size();
   }
 
