@@ -1,0 +1,55 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <exception>
+#include <variant>
+
+#include "mesh/ranks.hpp"
+#include "solver/case/reader.hpp"
+#include "solver/cli/command_line.hpp"
+#include "solver/run/failure.hpp"
+#include "solver/run/run.hpp"
+
+namespace slabflow {
+namespace {
+
+void carry_out(const PrintText& command) {
+  show(command.text);
+}
+
+void carry_out(const ListCases& /*command*/) {
+  const auto cases = canned_cases();
+  std::size_t width = 0;
+  for (const auto& canned : cases) width = std::max(width, canned.name.size());
+  for (const auto& canned : cases) {
+    show(fmt::format("{:{}}  {}\n", canned.name, width, canned.title));
+  }
+}
+
+void carry_out(const CheckCase& command) {
+  show(check(command.request));
+}
+
+void carry_out(const RunRequest& request) {
+  run(request);
+}
+
+int dispatch(const std::vector<std::string>& words) {
+  try {
+    Command command;
+    together<InputError>([&] { command = parse_command_line(words); });
+    abort_on_lone_failure([&] { std::visit([](const auto& one) { carry_out(one); }, command); });
+    return 0;
+  } catch (const std::exception& error) {
+    notify(error.what());
+    return exit_status(error);
+  }
+}
+
+}  // namespace
+}  // namespace slabflow
+
+int main(int argc, char** argv) {
+  const slabflow::ranks::Session session;
+  return slabflow::dispatch({argv + 1, argv + argc});
+}

@@ -1,0 +1,269 @@
+#include "solver/run/run.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <utility>
+
+#include "mesh/machine.hpp"
+#include "mesh/ranks.hpp"
+#include "output/run_folder.hpp"
+#include "output/statistics_file.hpp"
+#include "solver/run/clock.hpp"
+#include "solver/run/failure.hpp"
+#include "solver/run/output_queue.hpp"
+#include "solver/run/progress.hpp"
+#include "solver/run/recorder.hpp"
+#include "solver/run/start.hpp"
+#include "solver/run/step_times.hpp"
+#include "solver/run/stop.hpp"
+#include "solver/run/summary.hpp"
+#include "solver/validation/validation.hpp"
+
+namespace slabflow {
+namespace {
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// All that is settled before any field is allocated.
+struct Plan {
+  const RunRequest& request;
+  const LoadedCase& loaded;
+  const output::RunFolder& folder;
+  const Start& start;
+  const Stopwatch& wall;
+};
+
+/// The loop over steps, with the account that it keeps.
+class Run {
+ public:
+  Run(const Plan& plan, Simulation& simulation, OutputQueue& queue);
+
+  /// Throws no InputError, as files are written by now.
+  void carry_out();
+
+ private:
+  void begin();
+  void loop();
+  Clock::Due step();
+  [[nodiscard]] Stop wished_stop() const;
+  void conclude();
+  void validate();
+  void record_failure(const std::exception& error);
+  void write_summary();
+
+  Plan plan_;
+  Simulation& simulation_;
+  OutputQueue& queue_;
+  Clock clock_;
+  Progress progress_;
+  StepTimes step_times_;
+  std::array<double, 3> traffic_{};
+  Summary summary_;
+  std::optional<Recorder> recorder_;
+};
+
+Run::Run(const Plan& plan, Simulation& simulation, OutputQueue& queue)
+    : plan_(plan),
+      simulation_(simulation),
+      queue_(queue),
+      clock_(plan.loaded.setup, plan.start.resumed().value_or(Clock::Reading{})),
+      progress_({plan.loaded.setup.time.end, plan.request.steps, plan.request.wall_limit},
+                clock_.reading(), plan.wall.seconds(), ::isatty(STDOUT_FILENO) != 0) {
+  const Grid& grid = plan.loaded.setup.grid;
+  std::array bytes{static_cast<double>(simulation.allocated_bytes())};
+  ranks::sum(bytes);
+  summary_.case_name = plan.loaded.name;
+  summary_.title = plan.loaded.setup.title;
+  summary_.origin = plan.start.origin();
+  summary_.cells = {grid.nx, grid.ny, grid.nz};
+  summary_.options = {plan.request.options.precision, simulation.launch_options()};
+  summary_.device = machine::name();
+  summary_.ranks = ranks::count();
+  summary_.first_step = clock_.reading().steps;
+  summary_.startup_seconds = plan.wall.seconds();
+  summary_.bytes_per_cell = bytes[0] / static_cast<double>(grid.cells());
+}
+
+void Run::carry_out() {
+  try {
+    begin();
+    loop();
+    conclude();
+  } catch (const InputError& error) {
+    record_failure(error);
+    throw std::runtime_error(error.what());
+  } catch (const std::exception& error) {
+    record_failure(error);
+    throw;
+  }
+}
+
+void Run::begin() {
+  show(opening_words(summary_, plan_.folder));
+  const auto& resumed = plan_.start.resumed();
+  if (resumed) show(fmt::format("Resuming at step {}, time {}\n", resumed->steps, resumed->time));
+  together<std::runtime_error>([&] {
+    if (ranks::rank() != 0) return;
+    write_summary();
+    output::write_text(plan_.folder.settings(), plan_.loaded.settings);
+    // A resumed run keeps the view, which its user may have changed.
+    if (!exists(plan_.folder.view()))
+      output::write_text(plan_.folder.view(), output::view_script());
+  });
+  recorder_.emplace(plan_.loaded, plan_.folder, simulation_, queue_, resumed);
+  if (!resumed) recorder_->write(clock_.scheduled().reset(Clock::checkpoint), clock_.reading());
+}
+
+void Run::loop() {
+  while ((summary_.stop = queue_.agree(wished_stop())) == Stop::none && !clock_.finished()) {
+    const auto due = step();
+    if (due.any()) recorder_->write(due, clock_.reading());
+  }
+  const bool interrupted = !clock_.finished() && summary_.stop != Stop::steps;
+  if (interrupted || clock_.scheduled()[Clock::checkpoint]) {
+    recorder_->write_checkpoint(clock_.reading());
+  }
+  queue_.finish();
+}
+
+Clock::Due Run::step() {
+  const auto next = clock_.next_step(simulation_.step_limit());
+  const auto sent_before = ranks::traffic();
+  const double before = plan_.wall.seconds();
+  simulation_.advance(next.length, next.arrival);
+  const double after = plan_.wall.seconds();
+  const auto sent = ranks::traffic();
+
+  step_times_.add(after - before);
+  traffic_[0] += static_cast<double>(sent.bytes - sent_before.bytes);
+  traffic_[1] += static_cast<double>(sent.messages - sent_before.messages);
+  traffic_[2] += static_cast<double>(sent.collectives - sent_before.collectives);
+  const auto due = clock_.take(next);
+  const auto line = progress_.after_step(clock_.reading(), next.length, after);
+  if (!line.empty()) show(line);
+  return due;
+}
+
+Stop Run::wished_stop() const {
+  const auto& request = plan_.request;
+  if (stop_was_signalled()) return Stop::signal;
+  if (request.wall_limit && plan_.wall.seconds() >= *request.wall_limit) return Stop::wall_limit;
+  if (request.steps && clock_.reading().steps >= *request.steps) return Stop::steps;
+  return Stop::none;
+}
+
+void Run::conclude() {
+  summary_.status = clock_.finished() ? Summary::Status::finished : Summary::Status::stopped;
+  ranks::max(traffic_);
+  together<std::runtime_error>([&] {
+    if (ranks::rank() != 0) return;
+    if (clock_.finished()) validate();
+    write_summary();
+  });
+  show(progress_.wipe() + closing_words(summary_, plan_.folder, recorder_->has_checkpoint()));
+}
+
+void Run::validate() {
+  const auto& loaded = plan_.loaded;
+  if (!loaded.reference_setup || !loaded.setup.output.statistics) return;
+  // From the file, which also has the records from before a resume.
+  auto history = queue_.writer().call([&] {
+    return output::read_statistics(plan_.folder.statistics(),
+                                   statistics_needed(loaded.expectations));
+  });
+  std::vector<TimedRecord> records;
+  records.reserve(history.times.size());
+  for (std::size_t n = 0; n < history.times.size(); ++n) {
+    records.push_back({history.times[n], std::move(history.records[n])});
+  }
+  summary_.validation = measure(loaded.expectations, loaded.setup.grid, records);
+}
+
+/// Saves what can still be saved. A second failure must not hide the first.
+void Run::record_failure(const std::exception& error) {
+  show(progress_.wipe());
+  summary_.status = Summary::Status::failed;
+  summary_.failure = error.what();
+  try {
+    if (dynamic_cast<const BlowUp*>(&error) != nullptr) queue_.finish();
+    queue_.writer().drain();
+    if (ranks::rank() == 0) write_summary();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
+
+void Run::write_summary() {
+  summary_.steps = clock_.reading().steps;
+  summary_.time = clock_.reading().time;
+  summary_.wall_seconds = plan_.wall.seconds();
+  if (const auto seconds = step_times_.median()) {
+    const auto cells = static_cast<double>(plan_.loaded.setup.grid.cells());
+    summary_.ns_per_cell_step = *seconds * 1e9 / cells;
+    for (std::size_t n = 0; n < traffic_.size(); ++n) {
+      summary_.traffic_per_step[n] = traffic_[n] / static_cast<double>(step_times_.count());
+    }
+  }
+  output::write_text(plan_.folder.summary(), to_json(summary_));
+}
+
+std::filesystem::path folder_for(const RunRequest& request, const LoadedCase& loaded) {
+  if (request.out) return *request.out;
+  // Resuming a run's own case.toml means resuming that run.
+  const output::RunFolder beside(std::filesystem::absolute(request.case_name).parent_path());
+  const bool is_own =
+      std::filesystem::path(request.case_name).filename() == beside.settings().filename();
+  if (request.resume && is_own && beside.is_marked()) return beside.path();
+  return std::filesystem::path("runs") / loaded.name;
+}
+
+}  // namespace
+
+void run(const RunRequest& request) {
+  const Stopwatch wall;
+  catch_stop_signals();
+  LoadedCase loaded;
+  std::optional<output::RunFolder> folder;
+  together<InputError>([&] {
+    loaded = read_case(request.case_name, request.overrides);
+    check_run(loaded.setup, request.options, ranks::count());
+    folder.emplace(folder_for(request, loaded));
+  });
+  OutputQueue queue;
+  const Start start(request, loaded, *folder, queue.writer());
+
+  const machine::Session session(request.threads);
+  const auto simulation = make_simulation(loaded.setup, request.options);
+  start.load(*simulation);
+  start.take_folder();
+  Run loop({request, loaded, *folder, start, wall}, *simulation, queue);
+  abort_on_lone_failure([&] { loop.carry_out(); });
+}
+
+std::string check(const RunRequest& request) {
+  std::string text;
+  together<InputError>([&] {
+    const auto loaded = read_case(request.case_name, request.overrides);
+    const auto bytes =
+        static_cast<double>(check_run(loaded.setup, request.options, ranks::count()));
+    const bool large = bytes >= 1e9;
+    text = fmt::format("{}\n# {} cells in {} precision need {:.1f} {} of {}memory{}.\n",
+                       loaded.settings, loaded.setup.grid.cells(),
+                       flag_text(request.options.precision), bytes / (large ? 1e9 : 1e6),
+                       large ? "GB" : "MB", machine::is_gpu() ? "GPU " : "",
+                       ranks::count() > 1 ? " on the fullest rank" : "");
+  });
+  return text;
+}
+
+}  // namespace slabflow

@@ -1,0 +1,132 @@
+#include "solver/run/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "solver/run/progress.hpp"
+
+namespace slabflow {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// In the order of each enumeration.
+constexpr std::array status_names{"running", "finished", "stopped", "failed"};
+constexpr std::array stop_names{"", "steps", "wall-limit", "signal"};
+constexpr std::array stop_words{"", "Stopped by --steps", "Stopped by --wall-limit",
+                                "Stopped by a signal"};
+
+Json or_null(const std::optional<double>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json describe(const Measurement& measurement) {
+  Json entry{{"name", measurement.expected.name},
+             {"measured", or_null(measurement.value)},
+             {"published", or_null(measurement.expected.published)},
+             {"range", measurement.expected.range},
+             {"met", measurement.met()}};
+  if (!measurement.value) entry["reason"] = measurement.reason;
+  return entry;
+}
+
+/// The path from the working folder if it lies within, as a shell would need it typed.
+std::string as_typed(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const auto relative = path.lexically_relative(std::filesystem::current_path(ignored)).string();
+  const bool within = !relative.empty() && !relative.starts_with("..") && relative[0] != '-';
+  const auto text = within ? relative : path.string();
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c >= 0x80 ||
+           std::string_view("/._-+").find(c) != std::string::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+  return quoted + "'";
+}
+
+}  // namespace
+
+std::string opening_words(const Summary& summary, const output::RunFolder& folder) {
+  return fmt::format("{}\n{} cells in {} precision on {}{}, into {}\n",
+                     summary.title.empty() ? summary.case_name : summary.title,
+                     flag_text(summary.cells), flag_text(summary.options.precision),
+                     summary.ranks > 1 ? fmt::format("{} ranks of ", summary.ranks) : "",
+                     summary.device, as_typed(folder.path()));
+}
+
+std::string closing_words(const Summary& summary, const output::RunFolder& folder, bool resumable) {
+  const bool finished = summary.status == Summary::Status::finished;
+  auto text =
+      fmt::format("{} at time {:.10g}, step {}, after {}",
+                  finished ? "Finished" : stop_words.at(static_cast<std::size_t>(summary.stop)),
+                  summary.time, summary.steps, duration_text(summary.wall_seconds));
+  if (summary.ns_per_cell_step) {
+    text += fmt::format(": {:.4g} ns per cell per step", *summary.ns_per_cell_step);
+  }
+  text += "\n";
+  if (!finished && resumable)
+    text +=
+        fmt::format("To go on: slabflow run {} --resume{}\n", as_typed(folder.settings()),
+                    summary.options.precision == Precision::float32 ? " --precision single" : "");
+  if (folder.has_snapshots()) {
+    text += fmt::format("To view: paraview --script={}\n", as_typed(folder.view()));
+  }
+  if (!summary.validation.empty())
+    text += fmt::format("\n{}", validation_report(summary.validation));
+  return text;
+}
+
+std::string to_json(const Summary& summary) {
+  const auto& launch = summary.options.launch;
+  const auto [bytes, messages, collectives] = summary.traffic_per_step;
+  Json json{{"case", summary.case_name},
+            {"title", summary.title},
+            {"status", status_names.at(static_cast<std::size_t>(summary.status))},
+            {"steps", summary.steps},
+            {"first_step", summary.first_step},
+            {"time", summary.time},
+            {"wall_seconds", summary.wall_seconds},
+            {"startup_seconds", summary.startup_seconds},
+            {"ns_per_cell_step", or_null(summary.ns_per_cell_step)},
+            {"bytes_per_cell", summary.bytes_per_cell},
+            {"grid", flag_text(summary.cells)},
+            {"precision", flag_text(summary.options.precision)},
+            {"strategy", flag_text(launch.strategy)},
+            {"block", flag_text(launch.block)},
+            {"coarsen", launch.coarsen},
+            {"climb", launch.climb},
+            {"launch", flag_text(launch.launch)},
+            {"device", summary.device},
+            {"ranks", summary.ranks},
+            {"traffic_per_step",
+             {{"bytes", bytes}, {"messages", messages}, {"collectives", collectives}}},
+            {"version", SLABFLOW_VERSION}};
+  if (summary.status == Summary::Status::stopped) {
+    json["stopped_by"] = stop_names.at(static_cast<std::size_t>(summary.stop));
+  }
+  if (summary.status == Summary::Status::failed) json["failure"] = summary.failure;
+  if (!summary.origin.empty()) json["from"] = summary.origin;
+  for (const auto& measurement : summary.validation) {
+    json["validation"].push_back(describe(measurement));
+  }
+  // A path need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Outcome read_outcome(const std::filesystem::path& path) {
+  try {
+    const auto json = Json::parse(std::ifstream(path));
+    const auto& status = json.at("status");
+    return {status == "running" || status == "failed", json.value("from", "")};
+  } catch (const Json::exception&) {
+    return {};
+  }
+}
+
+}  // namespace slabflow

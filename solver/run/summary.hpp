@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "output/run_folder.hpp"
+#include "solver/run/flag_values.hpp"
+#include "solver/run/stop.hpp"
+#include "solver/step/simulation.hpp"
+#include "solver/validation/validation.hpp"
+
+namespace slabflow {
+
+/// What a run says of itself, on the screen and in `summary.json`. docs/output.md explains each
+/// key.
+struct Summary {
+  enum class Status : std::uint8_t { running, finished, stopped, failed };
+
+  Status status = Status::running;
+  Stop stop = Stop::none;
+  std::string failure;
+  std::string case_name;
+  std::string title;
+  std::string origin;
+  Cells cells{};
+  RunOptions options;
+  std::string device;
+  int ranks = 1;
+  std::int64_t first_step = 0;
+  std::int64_t steps = 0;
+  double time = 0;
+  double wall_seconds = 0;
+  double startup_seconds = 0;
+  std::optional<double> ns_per_cell_step;
+  double bytes_per_cell = 0;
+  std::array<double, 3> traffic_per_step{};  ///< bytes, messages and collectives
+  std::vector<Measurement> validation;
+};
+
+std::string to_json(const Summary& summary);
+
+/// What a run prints when it starts, and when it has finished or stopped.
+std::string opening_words(const Summary& summary, const output::RunFolder& folder);
+std::string closing_words(const Summary& summary, const output::RunFolder& folder, bool resumable);
+
+/// What an earlier run's summary says of it. An unreadable one says nothing.
+struct Outcome {
+  bool broke_off = false;  ///< it failed or was killed
+  std::string origin;
+};
+
+Outcome read_outcome(const std::filesystem::path& path);
+
+}  // namespace slabflow
