@@ -26,3 +26,8 @@ if(SLABFLOW_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(TARGET slabflow)
+  include(cmake/install.cmake)
+  include(cmake/package.cmake)
+endif()
