@@ -15,7 +15,13 @@ constexpr std::array<nc_type, 3> netcdf_types{NC_FLOAT, NC_DOUBLE, NC_INT64};  /
 
 }  // namespace
 
+void NetcdfFile::check_path(const Path& path) {
+  if (path.native().find('\\') == std::string::npos) return;
+  fail("use", path, "NetCDF would take its backslash for a slash");
+}
+
 NetcdfFile::NetcdfFile(Path path, Mode mode) : path_(std::move(path)), mode_(mode) {
+  check_path(path_);
   errno = 0;
   if (mode == Mode::read || mode == Mode::append) {
     check(nc_open(path_.c_str(), mode == Mode::read ? NC_NOWRITE : NC_WRITE, &id_));

@@ -21,6 +21,9 @@ class NetcdfFile {
   /// In place of a variable's name: the file itself.
   static constexpr const char* global = "";
 
+  /// Throws if the library would open another path than this one.
+  static void check_path(const Path& path);
+
   NetcdfFile(Path path, Mode mode);
   ~NetcdfFile();
   NetcdfFile(const NetcdfFile&) = delete;

@@ -11,6 +11,8 @@
 #include <charconv>
 #include <set>
 
+#include "output/netcdf_file.hpp"
+
 namespace slabflow::output {
 namespace {
 
@@ -146,6 +148,7 @@ std::vector<Path> RunFolder::run_files() const {
 }
 
 void RunFolder::check_writable() const {
+  NetcdfFile::check_path(path_);
   auto existing = path_;
   while (!fs::exists(existing)) existing = existing.parent_path();
   if (!fs::is_directory(existing)) {

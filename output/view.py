@@ -104,7 +104,8 @@ def cut(source: Any, axis: int, position: float, time: float) -> Any:
     return plane
 
 
-def surface(view: Any, points: Any, label: str, name: str, level: float, colour: list[float]) -> Any:
+def surface(view: Any, points: Any, label: str, name: str, level: float,
+            colour: list[float]) -> Any:
     contour = simple.Contour(registrationName=label, Input=points, ContourBy=["POINTS", name],
                              Isosurfaces=[level], ComputeScalars=0)
     display = simple.Show(contour, view)
@@ -114,9 +115,9 @@ def surface(view: Any, points: Any, label: str, name: str, level: float, colour:
     return display
 
 
-def cell_counts(fields: Any) -> list[int]:
+def flat_axes(fields: Any) -> list[int]:
     extent = fields.GetDataInformation().GetExtent()
-    return [extent[2 * axis + 1] - extent[2 * axis] for axis in range(3)]
+    return [axis for axis in range(3) if extent[2 * axis + 1] - extent[2 * axis] == 1]
 
 
 def show_volume(view: Any, fields: Any, clouds: bool) -> None:
@@ -164,8 +165,8 @@ def show_particles(view: Any, particles: Any) -> None:
 
 
 def show_captions(view: Any, title: str, source: Any) -> None:
-    # ParaView would read $ as the start of a formula, and braces as a place for a value.
-    plain = title.replace("$", r"\$").replace("{", "{{").replace("}", "}}")
+    # ParaView would read $ as the start of a formula, and | as the edge of a table's column.
+    plain = title.replace("$", r"\$").replace("|", "\N{BROKEN BAR}")
     heading = simple.Text(registrationName="title", Text=plain)
     clock = simple.AnnotateTimeFilter(registrationName="time", Input=source, Format="t = {time:g}")
     for caption, place in [(heading, "Upper Left Corner"), (clock, "Lower Left Corner")]:
@@ -179,7 +180,7 @@ def aim_camera(view: Any, low: list[float], size: list[float], facing: list[int]
     direction = [0.52, -0.77, 0.37]
     if facing:
         direction = [[1.0, 0, 0], [0, -1.0, 0], [0, 0, 1.0]][facing[0]]
-    distance = 1.75 * math.hypot(*size)
+    distance = 1.95 * math.hypot(*size)
     view.CameraFocalPoint = view.CenterOfRotation = centre
     view.CameraPosition = [at + distance * towards for at, towards in zip(centre, direction)]
     view.CameraViewUp = [0, 1, 0] if facing[:1] == [2] else [0, 0, 1]
@@ -203,7 +204,7 @@ def main() -> None:
     scene.AnimationTime = view.ViewTime = last_time(shown[0])
 
     low, size = bounds_of(shown)
-    flat = [axis for axis in range(3) if (cell_counts(fields[0])[axis] == 1 if fields else size[axis] == 0)]
+    flat = flat_axes(fields[0]) if fields else [axis for axis in range(3) if size[axis] == 0]
     clouds = bool(fields) and not flat and "ql" in fields[0].CellData.keys()
     if fields and not flat:
         show_volume(view, fields[0], clouds)

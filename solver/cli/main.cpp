@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <exception>
 #include <variant>
 
@@ -35,6 +36,7 @@ void carry_out(const RunRequest& request) {
 }
 
 int dispatch(const std::vector<std::string>& words) {
+  const ranks::Session session;
   try {
     Command command;
     together<InputError>([&] { command = parse_command_line(words); });
@@ -50,6 +52,8 @@ int dispatch(const std::vector<std::string>& words) {
 }  // namespace slabflow
 
 int main(int argc, char** argv) {
-  const slabflow::ranks::Session session;
-  return slabflow::dispatch({argv + 1, argv + argc});
+  const int status = slabflow::dispatch({argv + 1, argv + argc});
+  // After a failed write, HDF5's exit handler loops over the file that it could not close.
+  if (status == 1) std::_Exit(status);
+  return status;
 }

@@ -1,0 +1,150 @@
+"""--resume and --from."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import (all_bytes, assert_same_results, checkpoints, read_grid, read_netcdf, results,
+                     run, series, settings, slabflow, summary)
+
+TRACER = settings('physics.tracers=["smoke"]', "initial.smoke=z < 200 ? 1 : 0")
+
+
+def canned(end):
+    return ["--grid", "8x8x16",
+            *settings(f"time.end={end}", f"output.fields.every={end / 2}",
+                      f"output.statistics.every={end / 8}", f"output.checkpoint.every={end / 2}")]
+
+
+@pytest.mark.parametrize("case, flags", [
+    ("small.toml", []),
+    ("small.toml", ["--precision", "single"]),
+    ("small.toml", ["--strategy", "recompute", "--launch", "stream"]),
+    ("small.toml", ["--strategy", "cooperative", "--block", "32x2", "--coarsen", "2"]),
+    ("small.toml", settings("time.max_step=unset", "time.step=1.3")),
+    ("small.toml", settings("physics.advection=upwind5", "reference.density=anelastic") + TRACER),
+    ("small.toml", settings("forcing.frame_velocity=[10, 1]", "forcing.coriolis=1e-4",
+                            "forcing.geostrophic_u=10 + t / 60", "forcing.subsidence=-z * t / 1e6",
+                            "forcing.sponge={start = 400, rate = 0.01}")),
+    ("small.toml", settings("output.statistics.spectra=true", "output.fields.netcdf=true",
+                            'output.fields.variables=["pressure", "eddy_viscosity", "vorticity"]')),
+    ("bomex", canned(800)),
+    ("bomex", canned(800) + ["--precision", "single"]),
+    ("gabls1", canned(80)),
+    ("channel180", canned(8)),
+    ("rayleigh-benard", canned(4)),
+    ("taylor-green", canned(4)),
+])
+def test_resuming_is_bit_for_bit(case, flags):
+    run("unbroken", *flags, case=case)
+    steps = summary("unbroken")["steps"]
+    run("out", *flags, "--steps", "0", case=case)
+    for stop in [1, steps // 2, steps - 1]:
+        run("out", *flags, "--resume", "--steps", str(stop), case=case)
+        assert summary("out")["steps"] == stop
+    run("out", *flags, "--resume", case=case)
+    assert summary("out")["first_step"] == steps - 1
+    assert_same_results("out", results("unbroken"))
+
+
+def test_extending_the_end_equals_an_unbroken_run():
+    run("unbroken")
+    run("out", "--set", "time.end=60")
+    run("out", "--resume")
+    assert_same_results("out", results("unbroken"))
+
+
+def test_a_moved_folder_resumes_from_its_own_case_toml():
+    run("unbroken", "--grid", "6x6x9")
+    run("out", "--grid", "6x6x9", "--steps", "5")
+    shutil.copytree("out", "copy", ignore=shutil.ignore_patterns(".*"))
+    slabflow("run", "copy/case.toml", "--resume")
+    assert_same_results("copy", results("unbroken"))
+
+
+def test_resuming_a_finished_run_changes_nothing():
+    run("out")
+    before = results("out")
+    run("out", "--resume")
+    assert_same_results("out", before)
+
+
+def test_output_may_change_on_resume():
+    run("out", *settings("time.end=40", "output.fields=unset", "output.statistics.every=20"))
+    run("out", "--resume", "--set", "time.end=70")
+    assert list(series("out")) == [60, 70]
+    assert list(read_netcdf("out/statistics.nc")["time"]) == [0, 20, 40, 50, 60, 70]
+
+
+def flip_a_bit(content):
+    middle = len(content) // 2
+    return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1:]
+
+
+@pytest.mark.parametrize("damage", [
+    flip_a_bit,
+    lambda content: content[:2048] + bytes(4096) + content[6144:],
+    lambda content: content[:-1000],
+    lambda content: b"",
+])
+def test_a_damaged_checkpoint_is_named_and_the_one_before_it_is_used(damage):
+    run("out")
+    unbroken = results("out")
+    before, last = checkpoints("out")
+    last.write_bytes(damage(last.read_bytes()))
+    # Stopping at once shows that the output after the older checkpoint is gone.
+    step = before.stem.split("_")[1]
+    assert last.name in run("out", "--resume", "--steps", step).stderr
+    assert max(series("out")) == 60 and read_netcdf("out/statistics.nc")["time"][-1] == 80
+    run("out", "--resume")
+    assert_same_results("out", unbroken)
+
+
+@pytest.mark.parametrize("flags, cause", [
+    (["--set", "physics.viscosity=2e-5"], "physics.viscosity"),
+    (["--grid", "8x6x14"], "grid.cells"),
+    (TRACER, "smoke"),
+    (["--precision", "single"], "--precision double"),
+    (["--set", "time.end=50"], "past time.end"),
+    (["--steps", "3"], "past --steps"),
+    (["--set", "output.statistics.spectra=true"], "spectra"),
+])
+def test_a_resume_that_differs_is_refused_with_the_difference(flags, cause):
+    run("out")
+    before = all_bytes("out")
+    assert cause in run("out", "--resume", *flags, status=2).stderr
+    assert all_bytes("out") == before
+
+
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda path: path.write_text("damaged")])
+def test_without_a_sound_checkpoint_a_finished_run_is_left_alone(spoil):
+    run("out")
+    for path in checkpoints("out"):
+        spoil(path)
+    before = all_bytes("out")
+    assert "checkpoint" in run("out", "--resume", status=2).stderr
+    assert all_bytes("out") == before
+
+
+@pytest.mark.parametrize("precision, tolerance", [("double", 1e-11), ("single", 1e-4)])
+def test_from_starts_a_new_run_on_a_spun_up_flow(precision, tolerance):
+    run("spun")
+    done = run("new", "--from", "spun", "--precision", precision, *TRACER,
+               *settings("physics.viscosity=0.1", "reference.theta=290", "time.end=30",
+                         "forcing.frame_velocity=[10, 0]",
+                         'output.fields.variables=["u", "w", "theta", "smoke"]'))
+    assert "smoke" in done.stderr
+    old, new = read_grid(series("spun")[120]), read_grid(series("new")[0])
+    for name in ["u", "w", "theta"]:
+        np.testing.assert_allclose(new[name], old[name], rtol=0, atol=tolerance)
+    assert set(new["smoke"]) == {0, 1}
+
+
+def test_from_refuses_another_grid_and_its_own_folder():
+    run("spun")
+    before = all_bytes(".")
+    last = checkpoints("spun")[-1]
+    assert "grid.cells" in run("new", "--from", last, "--grid", "8x8x13", status=2).stderr
+    assert "would remove" in run("spun", "--from", last, "--overwrite", status=2).stderr
+    assert all_bytes(".") == before
