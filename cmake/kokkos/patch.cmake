@@ -16,7 +16,6 @@ function(slabflow_patch_kokkos_for_cuda root architecture toolkit_version)
   # The core's code is the same for all recent GPUs, so Ampere's option can stand for any.
   slabflow_replace("${root}/cmake/kokkos_arch.cmake"
                    "(AMPERE80  sm_80)" "(AMPERE80 sm_${architecture})")
-  slabflow_replace("${root}/bin/nvcc_wrapper" "\"sm_35\"" "\"sm_${architecture}\"")
   slabflow_replace("${cuda}/Kokkos_Cuda_BlockSize_Deduction.hpp"
                    "switch (compute_capability)"
                    "switch (compute_capability > 80 ? 80 : compute_capability)")
