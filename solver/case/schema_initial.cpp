@@ -125,7 +125,8 @@ void read_noise(const Section& section, Case& setup) {
 void read_initial_state(const Section& root, const std::filesystem::path& folder, Case& setup) {
   Names keys = field_names(setup);
   keys.emplace_back("sounding");
-  const Section initial = root.section("initial", keys);
+  const Section initial = root.section(
+      "initial", keys, ". Scalars come from physics.thermodynamics and physics.tracers");
   const Section reference =
       root.section("reference", {"density", "theta", "surface_pressure", "quadrature_points"});
   if (initial.has("sounding")) embed_sounding(initial, reference, folder, setup);

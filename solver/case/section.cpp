@@ -107,17 +107,18 @@ Names Entry::choices(const Names& options) const {
   return chosen;
 }
 
-Section Entry::section(Names keys) const {
+Section Entry::section(Names keys, std::string_view hint) const {
   expect(Node::Kind::table, fmt::format("a table with keys from {{ {} }}", joined(keys)));
-  return {*this, std::move(keys)};
+  return {*this, std::move(keys), hint};
 }
 
-Section::Section(Entry table, Names keys) : table_(std::move(table)), keys_(std::move(keys)) {
+Section::Section(Entry table, Names keys, std::string_view hint)
+    : table_(std::move(table)), keys_(std::move(keys)) {
   for (const std::string& key : keys_) table_.reading_->offered.insert(path_of(key));
   for (const Node& item : table_.node_->items) {
     if (contains(keys_, item.key)) continue;
-    throw InputError(fmt::format("{}: unknown key {}; {}", item.origin.text(),
-                                 cited(path_of(item.key)), suggestion(item.key, keys_)));
+    throw InputError(fmt::format("{}: unknown key {}; {}{}", item.origin.text(),
+                                 cited(path_of(item.key)), suggestion(item.key, keys_), hint));
   }
   sort_keys();
 }
@@ -166,8 +167,8 @@ std::string Section::peek(std::string_view table, std::string_view key) const {
   return node != nullptr ? node->text : "";
 }
 
-Section Section::section(std::string_view key, Names keys) const {
-  return get(key, {}).section(std::move(keys));
+Section Section::section(std::string_view key, Names keys, std::string_view hint) const {
+  return get(key, {}).section(std::move(keys), hint);
 }
 
 bool Section::applies(std::string_view key, const Condition& condition) const {

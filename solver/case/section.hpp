@@ -57,8 +57,8 @@ class Entry {
   [[nodiscard]] std::size_t choice(const Names& options) const;
   /// A list of some of `options`, each at most once.
   [[nodiscard]] Names choices(const Names& options) const;
-  /// A table that holds no other keys than `keys`.
-  [[nodiscard]] Section section(Names keys) const;
+  /// A table that holds no other keys than `keys`. `hint` ends the message about any other.
+  [[nodiscard]] Section section(Names keys, std::string_view hint = {}) const;
 
   [[nodiscard]] bool is(Node::Kind kind) const { return node_->kind == kind; }
   /// Refuses a formula that uses other variables than `allowed`, and returns whether it uses any.
@@ -97,7 +97,7 @@ class Section {
   /// The unchecked text of a key in a table that has yet to be read, or else empty.
   [[nodiscard]] std::string peek(std::string_view table, std::string_view key) const;
   /// An absent table reads as an empty one.
-  [[nodiscard]] Section section(std::string_view key, Names keys) const;
+  [[nodiscard]] Section section(std::string_view key, Names keys, std::string_view hint = {}) const;
 
   /// One of `options`, which name the enumerators in their order; the first if `key` is absent.
   template <class Enum>
@@ -119,7 +119,7 @@ class Section {
 
  private:
   friend class Entry;
-  Section(Entry table, Names keys);
+  Section(Entry table, Names keys, std::string_view hint);
   [[nodiscard]] std::string path_of(std::string_view key) const;
   void sort_keys() const;
 

@@ -49,6 +49,7 @@ TEST(Refusal, NamesFileLineKeyAndTheNearestName) {
       {"[physics]\nclosure = 'smagorinski'",
        ":7: physics.closure: `smagorinski` is not a choice here; the nearest is `smagorinsky`"},
       {"[initial]\ntheta = 300", ":7: unknown key `initial.theta`"},
+      {"[initial]\ntheta = 300", "Scalars come from physics.thermodynamics"},
   });
   EXPECT_THAT(refusal([] { read_case("bomx"); }), HasSubstr("the nearest is `bomex`"));
   EXPECT_THAT(refusal([] { read_case(sample_path("")); }),
