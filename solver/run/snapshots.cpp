@@ -127,6 +127,7 @@ void Snapshots::write(Simulation& simulation, OutputQueue& queue) {
 void Snapshots::list(double time, Arrays arrays, OutputQueue& queue) {
   for (auto& array : arrays) array.data.reset();
   std::vector<output::Piece> pieces;
+  pieces.reserve(owners_.size());
   for (const int rank : owners_) pieces.push_back({file_of(rank, ".vtr"), levels_on(rank)});
   const auto path = series_.file(number_, pieces.size() > 1 ? ".pvtr" : ".vtr");
   queue.when_all_written([=, this, &queue] {

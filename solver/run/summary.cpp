@@ -39,7 +39,7 @@ std::string as_typed(const std::filesystem::path& path) {
   std::error_code ignored;
   const auto relative = path.lexically_relative(std::filesystem::current_path(ignored)).string();
   const bool within = !relative.empty() && !relative.starts_with("..") && relative[0] != '-';
-  const auto text = within ? relative : path.string();
+  auto text = within ? relative : path.string();
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || c >= 0x80 ||
            std::string_view("/._-+").find(c) != std::string::npos;

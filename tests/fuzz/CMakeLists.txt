@@ -6,12 +6,14 @@
 #   build/fuzz/case_fuzzer -max_total_time=60 build/fuzz/corpus cases tests/solver/case/data
 #   build/fuzz/flags_fuzzer -max_total_time=60 -dict=tests/fuzz/flags.dict
 #
-# They need the Debian package libclang-rt-19-dev. Each finding belongs in tests/solver/case, or for flags in tests/solver/cli.
+# They need the Debian package libclang-rt-19-dev. Each finding belongs in tests/solver/case,
+# or for flags in tests/solver/cli.
 
 option(SLABFLOW_FUZZ "Build the parsers with sanitizers, and their fuzzers; needs Clang" OFF)
 if(NOT SLABFLOW_FUZZ)
   # Gives the linter their compile commands.
-  add_library(fuzzer_sources OBJECT EXCLUDE_FROM_ALL case_fuzzer.cpp sounding_fuzzer.cpp)
+  add_library(fuzzer_sources OBJECT EXCLUDE_FROM_ALL case_fuzzer.cpp flags_fuzzer.cpp
+                                                     sounding_fuzzer.cpp)
   target_link_libraries(fuzzer_sources PRIVATE slabflow::case)
   return()
 endif()
