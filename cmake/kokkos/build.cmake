@@ -38,10 +38,13 @@ function(slabflow_build_kokkos source version prefix)
       slabflow_kokkos_architecture("${work}/source" architecture)
       list(APPEND options ${architecture})
     endif()
-    # CMake tries the wrapper before Kokkos sets any flag, and its default GPU may be obsolete.
-    list(APPEND options -DKokkos_ENABLE_CUDA=ON
-                        -DCMAKE_CXX_FLAGS=-arch=sm_${CMAKE_CUDA_ARCHITECTURES}
-                        "-DCMAKE_CXX_COMPILER=${work}/source/bin/nvcc_wrapper")
+    # CMake's checks run the wrapper with no flags, and its default GPU may be obsolete.
+    set(wrapper "${work}/source/bin/nvcc_wrapper")
+    file(READ "${wrapper}" text)
+    string(REGEX REPLACE "default_arch=\"sm_[0-9]+" "default_arch=\"sm_${CMAKE_CUDA_ARCHITECTURES}"
+                         text "${text}")
+    file(WRITE "${wrapper}" "${text}")
+    list(APPEND options -DKokkos_ENABLE_CUDA=ON "-DCMAKE_CXX_COMPILER=${wrapper}")
     set(environment "PATH=${CUDAToolkit_BIN_DIR}:$ENV{PATH}"
                     "NVCC_WRAPPER_DEFAULT_COMPILER=${CMAKE_CXX_COMPILER}")
   else()
