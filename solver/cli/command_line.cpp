@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <ranges>
+#include <string_view>
 
 #include "mesh/errors.hpp"
 #include "solver/run/flag_values.hpp"
@@ -27,6 +29,23 @@ void add_count(CLI::App& app, const char* flag, const char* help, int& count,
                int most = INT32_MAX) {
   add_value(app, flag, "N", help,
             [=, &count](Text text) { count = static_cast<int>(parse_count(flag, text, 1, most)); });
+}
+
+/// A flag with values between commas.
+template <class Value, class Parse>
+void add_list(CLI::App& app, const char* flag, const char* help, std::vector<Value>& values,
+              Parse parse) {
+  add_value(app, flag, "A,B,...", help, [=, &values](std::string_view text) {
+    for (const auto item : std::views::split(text, ',')) {
+      values.push_back(parse(std::string_view(item.begin(), item.end())));
+    }
+    if (values.empty()) throw InputError(fmt::format("{} takes a list, not empty text", flag));
+  });
+}
+
+void add_counts(CLI::App& app, const char* flag, const char* help, std::vector<int>& counts) {
+  add_list(app, flag, help, counts,
+           [=](std::string_view text) { return static_cast<int>(parse_count(flag, text)); });
 }
 
 void add_path(CLI::App& app, const char* flag, const char* placeholder, const char* help,
@@ -68,9 +87,13 @@ void add_setup_flags(CLI::App& app, RunRequest& request) {
   });
 }
 
+void add_threads(CLI::App& app, int& threads) {
+  add_count(app, "--threads", "CPU threads per rank (default: its share of the cores)", threads,
+            max_threads);
+}
+
 void add_run_flags(CLI::App& app, RunRequest& request) {
-  add_count(app, "--threads", "CPU threads per rank (default: its share of the cores)",
-            request.threads, max_threads);
+  add_threads(app, request.threads);
   add_path(app, "--out", "DIR", "The run's folder (default: runs/<case>)", request.out);
   add_value(app, "--steps", "N", "Stop after step N",
             [&](Text text) { request.steps = parse_count("--steps", text, 0, INT64_MAX); });
@@ -80,6 +103,31 @@ void add_run_flags(CLI::App& app, RunRequest& request) {
            request.from);
   auto* resume = app.add_flag("--resume", request.resume, "Go on from the last checkpoint");
   app.add_flag("--overwrite", request.overwrite, "Replace the run in the folder")->excludes(resume);
+}
+
+void add_compare_flags(CLI::App& app, CompareRequest& request) {
+  add_case(app, request.case_name, request.overrides);
+  add_list(app, "--strategy", "recompute, shared, cooperative, precompute (default: all)",
+           request.strategies, parse_strategy);
+  add_list(app, "--block", "Threads of a block, as in 32x8,256x1", request.blocks, parse_block);
+  add_counts(app, "--coarsen", "Cells per thread: 1, 2, 4", request.coarsens);
+  add_counts(app, "--climb", "Levels that a block takes in turn", request.climbs);
+  add_list(app, "--launch", "stream, graph; persistent with --only tracers", request.launches,
+           parse_launch);
+  add_list(app, "--precision", "single, double", request.precisions, parse_precision);
+  add_list(app, "--grid", "Cell counts, as in 64x64x64,256x256x256", request.grids, parse_grid);
+  add_counts(app, "--level-cost", "Quadrature points of the hydrostatic integral",
+             request.level_costs);
+  add_value(app, "--only", "KERNEL", "Time one kernel in a loop, rather than whole steps",
+            [&](Text text) { request.only = text; });
+  add_list(app, "--remainder", "guard, split; with --only tracers", request.remainders,
+           parse_remainder);
+  add_counts(app, "--min-blocks", "Launch bounds, from 1 to 4; with --only tracers",
+             request.min_blocks);
+  add_value(app, "--seconds", "SECONDS", "How long to time each variant",
+            [&](Text text) { request.seconds = parse_seconds("--seconds", text); });
+  add_path(app, "--json", "FILE", "Save all results, for slabflow-plot", request.json);
+  add_threads(app, request.threads);
 }
 
 }  // namespace
@@ -98,6 +146,9 @@ Command parse_command_line(std::vector<std::string> words) {
   auto* run = app.add_subcommand("run", "Run a case");
   add_setup_flags(*run, request);
   add_run_flags(*run, request);
+  CompareRequest comparison;
+  auto* compare = app.add_subcommand("compare", "Time ways to launch the kernels, side by side");
+  add_compare_flags(*compare, comparison);
 
   try {
     std::ranges::reverse(words);  // as CLI11 takes them
@@ -114,6 +165,7 @@ Command parse_command_line(std::vector<std::string> words) {
   if (*list) return ListCases{};
   if (*check) return CheckCase{request};
   if (*run) return request;
+  if (*compare) return comparison;
   throw InputError("a command is needed\n\n" + app.help());
 }
 

@@ -35,6 +35,10 @@ void carry_out(const RunRequest& request) {
   run(request);
 }
 
+void carry_out(const CompareRequest& request) {
+  compare(request);
+}
+
 int dispatch(const std::vector<std::string>& words) {
   const ranks::Session session;
   try {

@@ -65,6 +65,9 @@ def test_help_and_version():
     ("run small.toml --out 'back\\slash'", "backslash"),
     ("run small.toml --out ''", "--out"),
     ("run small.toml --out small.toml/inside", "not a folder"),
+    ("compare small.toml --strategy shared,fast", "'fast'"),
+    ("compare small.toml --coarsen 1,,2", "--coarsen"),
+    ("compare small.toml --block ''", "--block"),
     ("check small.toml --block 64x64", "512"),
 ])
 def test_bad_input_is_named_and_writes_nothing(words, cause):
