@@ -80,7 +80,7 @@ bool is_slice_name(std::string_view name) {
 
 Path Series::file(std::int64_t number, std::string_view extension, std::optional<int> rank) const {
   const auto piece = rank ? fmt::format("_r{}", *rank) : "";
-  return folder() / fmt::format("{}_{:06}{}{}", name, number, piece, extension);
+  return folder() / fmt::format("{}_{:08}{}{}", name, number, piece, extension);
 }
 
 std::vector<std::int64_t> Series::numbers() const {

@@ -11,7 +11,7 @@
 
 namespace slabflow::output {
 
-/// Numbered files in a folder of their own, such as `fields/fields_000012_r3.vtr`.
+/// Files numbered by step in a folder of their own, such as `fields/fields_00001200_r3.vtr`.
 struct Series {
   Path run_folder;
   std::string name;

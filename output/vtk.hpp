@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,7 +37,6 @@ class Collection {
   /// Goes on from the file, if it exists, with its entries up to `time`.
   Collection(Path path, double time);
 
-  [[nodiscard]] std::size_t size() const { return entries_.size(); }
   void add(double time, const Path& file);
 
  private:

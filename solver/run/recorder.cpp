@@ -46,7 +46,7 @@ Recorder::Recorder(const LoadedCase& loaded, const output::RunFolder& folder,
                    const std::optional<Clock::Reading>& resumed)
     : loaded_(loaded), folder_(folder), simulation_(simulation), queue_(queue) {
   const Case& setup = loaded.setup;
-  const double time = resumed ? resumed->time : 0;
+  const auto start = resumed.value_or(Clock::Reading{});
   if (resumed) checkpoint_step_ = resumed->steps;
 
   together<std::runtime_error>([&] {
@@ -55,17 +55,18 @@ Recorder::Recorder(const LoadedCase& loaded, const output::RunFolder& folder,
     folder.checkpoints().remove_if([&](std::int64_t step) { return step > checkpoint_step_; });
     if (!setup.output.statistics) return;
     queue.writer().call([&] {
-      statistics_.emplace(folder.statistics(), time, setup.title, statistics_axes(setup));
+      statistics_.emplace(folder.statistics(), start.time, setup.title, statistics_axes(setup));
     });
   });
   if (const auto& fields = setup.output.fields) {
-    fields_.emplace(folder.fields(), whole_lattice(setup.grid), *fields, setup.title, time);
+    fields_.emplace(folder.fields(), whole_lattice(setup.grid), *fields, setup.title, start);
   }
   if (const auto& slices = setup.output.slices) {
     for (int axis = 0; const auto& positions : slices->positions) {
       for (const double position : positions) {
         slices_.emplace_back(folder.slice(axis, position),
-                             slice_lattice(setup.grid, axis, position), *slices, setup.title, time);
+                             slice_lattice(setup.grid, axis, position), *slices, setup.title,
+                             start);
       }
       ++axis;
     }
@@ -79,9 +80,9 @@ Recorder::~Recorder() {
 void Recorder::write(Clock::Due due, const Clock::Reading& reading) {
   if (due[Clock::statistics]) write_statistics();
   if (due[Clock::slices]) {
-    for (auto& slice : slices_) slice.write(simulation_, queue_);
+    for (auto& slice : slices_) slice.write(reading.steps, simulation_, queue_);
   }
-  if (due[Clock::fields]) fields_->write(simulation_, queue_);
+  if (due[Clock::fields]) fields_->write(reading.steps, simulation_, queue_);
   // Last, so that a resumed run finds this time's output written.
   if (due[Clock::checkpoint]) write_checkpoint(reading);
 }

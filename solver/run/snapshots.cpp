@@ -1,7 +1,6 @@
 #include "solver/run/snapshots.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "mesh/ranks.hpp"
@@ -42,7 +41,7 @@ output::Lattice slice_lattice(const Grid& grid, int axis, double position) {
 }
 
 Snapshots::Snapshots(output::Series series, output::Lattice lattice, Case::Snapshots choice,
-                     std::string title, double time)
+                     std::string title, const Clock::Reading& start)
     : series_(std::move(series)),
       lattice_(std::move(lattice)),
       choice_(std::move(choice)),
@@ -50,16 +49,11 @@ Snapshots::Snapshots(output::Series series, output::Lattice lattice, Case::Snaps
   for (int rank = 0; rank < ranks::count(); ++rank) {
     if (levels_on(rank).count() > 0) owners_.push_back(rank);
   }
-  std::array<double, 1> kept{};
   together<std::runtime_error>([&] {
     if (ranks::rank() != 0) return;
-    collection_.emplace(series_.collection(), time);
-    kept[0] = static_cast<double>(collection_->size());
-    series_.remove_if(
-        [&](std::int64_t number) { return std::cmp_greater_equal(number, collection_->size()); });
+    collection_.emplace(series_.collection(), start.time);
+    series_.remove_if([&](std::int64_t step) { return step > start.steps; });
   });
-  ranks::max(kept);
-  number_ = static_cast<std::int64_t>(kept[0]);
 }
 
 output::Range Snapshots::levels_on(int rank) const {
@@ -69,8 +63,8 @@ output::Range Snapshots::levels_on(int rank) const {
           std::clamp(lattice_.cells[2].end, own.begin, own.end)};
 }
 
-output::Path Snapshots::file_of(int rank, std::string_view extension) const {
-  return series_.file(number_, extension, owners_.size() > 1 ? std::optional(rank) : std::nullopt);
+output::Path Snapshots::file_of(std::int64_t step, int rank, std::string_view extension) const {
+  return series_.file(step, extension, owners_.size() > 1 ? std::optional(rank) : std::nullopt);
 }
 
 output::Array Snapshots::fetch(Simulation& simulation, const std::string& name,
@@ -98,13 +92,13 @@ Snapshots::Arrays Snapshots::on_own_faces(Simulation& simulation, const Arrays& 
   return arrays;
 }
 
-void Snapshots::write(Simulation& simulation, OutputQueue& queue) {
+void Snapshots::write(std::int64_t step, Simulation& simulation, OutputQueue& queue) {
   const double time = simulation.time();
   const auto own = lattice_.with_levels(levels_on(ranks::rank()));
   const auto submit = [&](const Arrays& arrays, std::string_view extension, auto write_file) {
     if (own.cells[2].count() == 0) return;
     queue.writer().submit(
-        [=, &queue, path = file_of(ranks::rank(), extension)] {
+        [=, &queue, path = file_of(step, ranks::rank(), extension)] {
           write_file(path, own, time, arrays);
           queue.unsynced().add(path);
         },
@@ -120,16 +114,15 @@ void Snapshots::write(Simulation& simulation, OutputQueue& queue) {
     submit(on_own_faces(simulation, arrays), ".nc",
            [this](const auto&... piece) { output::write_netcdf_fields(piece..., title_); });
   }
-  list(time, std::move(arrays), queue);
-  ++number_;
+  list(step, time, std::move(arrays), queue);
 }
 
-void Snapshots::list(double time, Arrays arrays, OutputQueue& queue) {
+void Snapshots::list(std::int64_t step, double time, Arrays arrays, OutputQueue& queue) {
   for (auto& array : arrays) array.data.reset();
   std::vector<output::Piece> pieces;
   pieces.reserve(owners_.size());
-  for (const int rank : owners_) pieces.push_back({file_of(rank, ".vtr"), levels_on(rank)});
-  const auto path = series_.file(number_, pieces.size() > 1 ? ".pvtr" : ".vtr");
+  for (const int rank : owners_) pieces.push_back({file_of(step, rank, ".vtr"), levels_on(rank)});
+  const auto path = series_.file(step, pieces.size() > 1 ? ".pvtr" : ".vtr");
   queue.when_all_written([=, this, &queue] {
     if (pieces.size() > 1) output::write_pvtr(path, lattice_, arrays, pieces);
     collection_->add(time, path);

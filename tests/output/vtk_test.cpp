@@ -82,7 +82,6 @@ TEST_F(Vtk, ACollectionGoesOnFromATimeToTheSameBytes) {
   const auto expected = bytes_of(path);
 
   Collection resumed(path, 1.0 / 3);
-  EXPECT_EQ(resumed.size(), 2U);
   EXPECT_LT(bytes_of(path).size(), expected.size());
   resumed.add(2.0 / 3, file);
   EXPECT_EQ(bytes_of(path), expected);

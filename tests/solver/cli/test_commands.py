@@ -108,7 +108,7 @@ def test_a_folder_that_holds_a_run_is_never_overwritten_unless_asked():
 
 def test_overwrite_removes_only_what_slabflow_wrote():
     run("out", "--set", "output.fields.netcdf=true")
-    own = ["notes.txt", "mine.pvd", "slice_z_top.pvd", "fields/fields_000001.png",
+    own = ["notes.txt", "mine.pvd", "slice_z_top.pvd", "fields/fields_00000000.png",
            "fields/fields_1.vtr", "checkpoint/keep.nc"]
     for name in own:
         Path("out", name).write_text("mine")

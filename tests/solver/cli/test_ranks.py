@@ -35,9 +35,10 @@ def test_pieces_join_into_the_one_rank_result():
     assert run("three", *FLAGS, ranks=3).stdout.count("Finished") == 1
     assert summary("three")["ranks"] == 3 and series("three")[120].suffix == ".pvtr"
     assert_same_to_round_off("three", "one")
-    pieces = [xarray.load_dataset(path) for path in Path("three/fields").glob("*_000004_r*.nc")]
+    last = series("three")[120]
+    pieces = [xarray.load_dataset(path) for path in last.parent.glob(last.stem + "_r*.nc")]
     assert sorted(piece.sizes["z"] for piece in pieces) == [4, 4, 5]
-    whole = xarray.load_dataset("one/fields/fields_000004.nc")
+    whole = xarray.load_dataset(series("one")[120].with_suffix(".nc"))
     for name in ["w", "theta"]:
         joined = xarray.combine_by_coords([piece[[name]] for piece in pieces])
         xarray.testing.assert_allclose(joined[name], whole[name], rtol=0, atol=1e-9)
@@ -78,9 +79,11 @@ def test_a_signal_to_one_rank_stops_all():
 
 
 def test_a_failed_write_on_one_rank_ends_all_and_vouches_for_nothing_later():
-    Path("out/fields/fields_000002_r1.vtr.part").mkdir(parents=True)
+    run("one")
+    piece = series("one")[60].stem + "_r1.vtr"
+    Path("out/fields", piece + ".part").mkdir(parents=True)
     [message] = messages(run("out", ranks=2, status=1))
-    assert "fields_000002_r1.vtr" in message
+    assert piece in message
     assert_everything_opens("out")
     assert max(series("out"), default=0) <= 30 and len(checkpoints("out")) <= 1
 

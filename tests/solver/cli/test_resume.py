@@ -77,6 +77,15 @@ def test_output_may_change_on_resume():
     assert list(read_netcdf("out/statistics.nc")["time"]) == [0, 20, 40, 50, 60, 70]
 
 
+def test_earlier_fields_outlast_the_loss_of_their_list():
+    run("out", "--set", "time.end=60")
+    earlier = all_bytes("out/fields")
+    Path("out/fields.pvd").unlink()
+    run("out", "--resume")
+    assert list(series("out")) == [90, 120]
+    assert earlier.items() < all_bytes("out/fields").items()
+
+
 def flip_a_bit(content):
     middle = len(content) // 2
     return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1:]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from harness import (BLOW_UP, ENDLESS, PATIENCE, assert_everything_opens, assert_same_results,
-                     checkpoints, results, run, settings, start, summary, wait_for)
+                     checkpoints, results, run, series, settings, start, summary, wait_for)
 
 NO_CHECKPOINTS = settings("output.checkpoint=unset")
 
@@ -61,12 +61,12 @@ def test_fifty_kills_are_each_resumed_to_the_same_bits():
     flags = settings("output.fields.every=10", "output.checkpoint.every=20")
     run("unbroken", *flags)
     expected = results("unbroken")
+    # Landmarks spread the kills over the run on a machine of any speed.
+    landmarks = ["", *(path.relative_to("unbroken") for path in series("unbroken").values())]
     chance = random.Random(1)
     kills = 0
     for _ in range(500):
         with start("out", *flags) as process:
-            # Landmarks spread the kills over the run on a machine of any speed.
-            landmarks = ["", *(f"fields/fields_{n:06}.vtr" for n in range(13))]
             wait_for(Path("out", chance.choice(landmarks)), process)
             time.sleep(chance.uniform(0, 0.004))
             process.kill()
@@ -94,7 +94,7 @@ def assert_a_failed_write_is_survived(folder, flags, failed, make_room):
     ("case.toml", 700, []),
     (".vtr", 10_000, settings("output.statistics=unset")),
     ("checkpoint_", 20_000, settings("output.statistics=unset")),
-    ("fields_000000.nc", 20_000, settings("output.statistics=unset", "output.fields.netcdf=true")),
+    ("fields_00000000.nc", 20_000, settings("output.statistics=unset", "output.fields.netcdf=true")),
     ("statistics.nc", 100_000, settings("output.statistics.every=0.25")),
 ])
 def test_a_limit_on_file_size_is_survived(name, size, flags):
