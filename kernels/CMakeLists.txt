@@ -1,1 +1,22 @@
-slabflow_library(kernels LINK slabflow::mesh)
+if(SLABFLOW_CUDA)
+  set(back_end_sources launch/queue_cuda.cpp pressure/fourier_cufft.cpp stage/tracer_trials.cpp)
+  set(fft CUDA::cufft)
+else()
+  set(back_end_sources launch/queue_cpu.cpp pressure/fourier_fftw.cpp)
+  set(fft PkgConfig::fftw)
+endif()
+
+slabflow_library(
+  kernels
+  DEVICE_SOURCES
+    stage/tendency_double.cpp
+    stage/tendency_single.cpp
+    stage/correction.cpp
+    stage/tracers.cpp
+    stage/walls.cpp
+    physics/similarity.cpp
+    pressure/divergence.cpp
+    pressure/tridiagonal.cpp
+    ${back_end_sources}
+  LINK slabflow::mesh
+  PRIVATE_LINK ${fft})

@@ -32,6 +32,7 @@ struct LaunchOptions {
   int coarsen = 0;  ///< cells per thread: 1, 2 or 4; 0 asks for the default
   int climb = 0;    ///< levels that a block takes in turn; 0 asks for the default
   Launch launch = Launch::graph;
+  int prefetch = 0;
 
   bool operator==(const LaunchOptions&) const = default;
 };
@@ -39,7 +40,7 @@ struct LaunchOptions {
 /// Choices that only the tracer kernel offers, when it is timed alone on a GPU.
 struct TracerOptions {
   Remainder remainder = Remainder::guard;
-  int min_blocks = 1;  ///< launch bounds for blocks of 512 threads: 1, 2, 3 or 4
+  int min_blocks = 1;  ///< launch bounds for blocks of 512 threads: 1, 2 or 4
 };
 
 /// What one kernel costs in one time step, all its launches together.

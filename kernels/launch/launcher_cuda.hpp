@@ -1,0 +1,176 @@
+#pragma once
+
+#include <type_traits>
+
+#include "kernels/launch/strategies_cuda.hpp"
+
+/// On a GPU a block is a tile of threads, and a warp's threads touch consecutive x.
+namespace slabflow {
+namespace gpu {
+
+/// The launch choices that are compiled into a kernel.
+template <Strategy How, int Coarsen, Remainder Rest = Remainder::guard>
+struct Shape {
+  static constexpr Strategy strategy = How;
+  static constexpr int coarsen = Coarsen;
+  static constexpr Remainder remainder = Rest;
+};
+
+/// One thread's cells in a row, a block's width apart. All loads come before all stores, so they
+/// can be in flight together. `Guarded` cells past the row's end repeat its last, unstored.
+template <int Cells, bool Guarded, class Kernel, class Level, class Real>
+__device__ __forceinline__ void run_cells(const Kernel& kernel, const Slab<Level>& slab,
+                                          const Level& level, const Cell& first, int part,
+                                          Rates<Real>& peak) {
+  const Layout& layout = slab.layout;
+  const bool wants_rates = Kernel::has_rates && slab.peaks != nullptr;
+  const int width = static_cast<int>(blockDim.x);
+  typename Kernel::Result results[Cells];
+#pragma unroll
+  for (int n = 0; n < Cells; ++n) {
+    const int offset = Guarded && n > 0 ? smaller(n * width, layout.nx - 1 - first.i) : n * width;
+    Cell cell = first;
+    cell.i += offset;
+    cell.index += offset;
+    results[n] = kernel(cell, level, part, wants_rates);
+    if (wants_rates) peak.include(results[n].rates);
+  }
+#pragma unroll
+  for (int n = 0; n < Cells; ++n) {
+    const int i = first.i + n * width;
+    if (Guarded && n > 0 && i >= layout.nx) break;
+    const auto store_at = [&](int index) {
+#pragma unroll
+      for (int output = 0; output < Kernel::outputs; ++output) {
+        if (kernel.writes(output)) kernel.output(output, part)[index] = results[n].values[output];
+      }
+    };
+    const int index = first.index + n * width;
+    store_at(index);
+    if (layout.has_images(i)) layout.for_images(i, [&](int shift) { store_at(index + shift); });
+  }
+}
+
+template <class Real>
+__device__ void publish(Rates<Real> peak, Peaks& peaks) {
+  for (int distance = warp_threads / 2; distance > 0; distance /= 2) {
+    peak.include({__shfl_down_sync(whole_warp, peak.advection, distance),
+                  __shfl_down_sync(whole_warp, peak.diffusion, distance),
+                  __shfl_down_sync(whole_warp, peak.frequency_squared, distance)});
+  }
+  if (thread_in_block() % warp_threads == 0) peaks.raise(peak);
+}
+
+template <class TheShape, class Kernel, class Level>
+__device__ __forceinline__ void run_block(const Kernel& kernel, const Slab<Level>& slab,
+                                          const Tiling& tiling, int tile, int stack) {
+  constexpr int coarsen = TheShape::coarsen;
+  const Layout& layout = slab.layout;
+  const int width = static_cast<int>(blockDim.x);
+  const int i = tile % tiling.across * tiling.width + static_cast<int>(threadIdx.x);
+  const int j = tile / tiling.across * tiling.depth + static_cast<int>(threadIdx.y);
+  const bool has_cells = i < layout.nx && j < layout.ny;
+  const Levels levels = stack_of(slab, stack);
+  Cell cell = layout.cell(i, j, levels.begin);
+  Rates<typename Kernel::Real> peak;
+
+#pragma unroll 1
+  for (; cell.k < levels.end; ++cell.k, cell.index += layout.plane) {
+    Level own;
+    const Level& level = level_terms<TheShape::strategy>(slab, cell.k, own);
+    if (!has_cells) continue;
+    if (slab.options.prefetch && cell.k + slab.options.prefetch % 10 < levels.end) {
+      kernel.inputs([&](const auto* field, int reach) {
+#pragma unroll
+        for (int n = 0; n < coarsen; ++n) {
+          const auto* next = field + (cell.index + n * width +
+                                      (reach + slab.options.prefetch % 10) * layout.plane);
+          if (slab.options.prefetch > 10)
+            asm volatile("prefetch.global.L1 [%0];" ::"l"(next));
+          else
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(next));
+        }
+      });
+    }
+#pragma unroll 1
+    for (int part = 0; part < kernel.parts(); ++part) {
+      if constexpr (TheShape::remainder == Remainder::guard) {
+        run_cells<coarsen, true>(kernel, slab, level, cell, part, peak);
+      } else if (i + (coarsen - 1) * width < layout.nx) {
+        run_cells<coarsen, false>(kernel, slab, level, cell, part, peak);
+      } else {
+#pragma unroll 1
+        for (Cell rest = cell; rest.i < layout.nx; rest.i += width, rest.index += width) {
+          run_cells<1, false>(kernel, slab, level, rest, part, peak);
+        }
+      }
+    }
+  }
+  if (Kernel::has_rates && slab.peaks != nullptr) publish(peak, *slab.peaks);
+}
+
+template <class TheShape, class Kernel, int Threads = Kernel::resident_threads, int MinBlocks = 1>
+__global__ void __launch_bounds__(Threads, MinBlocks)
+    slab_kernel(const __grid_constant__ Kernel kernel,
+                const __grid_constant__ Slab<typename Kernel::Level> slab, const Tiling tiling) {
+  run_block<TheShape>(kernel, slab, tiling, static_cast<int>(blockIdx.x),
+                      static_cast<int>(blockIdx.y));
+}
+
+template <class Kernel, class Level>
+void start(void (*entry)(Kernel, Slab<Level>, Tiling), const Kernel& kernel,
+           const Slab<Level>& slab) {
+  const Tiling tiling(slab);
+  const dim3 blocks(tiling.per_level, tiling.stacks);
+  const dim3 threads(slab.options.block.x, slab.options.block.y);
+  entry<<<blocks, threads, 0, device().cuda_stream()>>>(kernel, slab, tiling);
+  check(cudaGetLastError());
+}
+
+/// Calls `run` with the one of `Values` that equals `value`, as a compile-time constant.
+template <auto... Values, class Value, class Run>
+void as_constant(Value value, const Run& run) {
+  if (!((value == Values && (run(std::integral_constant<Value, Values>{}), true)) || ...)) {
+    throw std::logic_error("a launch option has no compiled kernel");
+  }
+}
+
+template <class Run>
+void with_shape(const LaunchOptions& options, const Run& run) {
+#ifdef DEV_FEW
+  as_constant<Strategy::precompute>(options.strategy, [&](auto strategy) {
+    as_constant<1, 2>(options.coarsen, [&](auto coarsen) {
+#else
+  as_constant<Strategy::recompute, Strategy::shared, Strategy::cooperative, Strategy::precompute>(
+      options.strategy, [&](auto strategy) {
+        as_constant<1, 2, 4>(options.coarsen, [&](auto coarsen) {
+#endif
+      run(Shape<decltype(strategy)::value, decltype(coarsen)::value>{});
+    });
+  });
+}
+
+}  // namespace gpu
+
+template <class Kernel>
+void launch(const Kernel& kernel, const Slab<typename Kernel::Level>& slab) {
+  gpu::with_shape(slab.options, [&](auto shape) {
+#ifdef DEV_FEW
+    const char* e = getenv(Kernel::has_rates ? "RESC" : "REST");
+    gpu::as_constant<512, 768, 1024>(e ? atoi(e) : 512, [&](auto t) {
+      gpu::start(gpu::slab_kernel<decltype(shape), Kernel, decltype(t)::value>, kernel, slab);
+    });
+#else
+    gpu::start(gpu::slab_kernel<decltype(shape), Kernel>, kernel, slab);
+#endif
+  });
+}
+
+template <class Kernel>
+void launch_with_table(const Kernel& kernel, Slab<typename Kernel::Level> slab) {
+  constexpr int coarsen = 2;
+  slab.options.coarsen = coarsen;
+  gpu::start(gpu::slab_kernel<gpu::Shape<Strategy::precompute, coarsen>, Kernel>, kernel, slab);
+}
+
+}  // namespace slabflow

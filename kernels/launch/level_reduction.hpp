@@ -1,0 +1,200 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "kernels/launch/slab.hpp"
+
+#ifdef SLABFLOW_CUDA
+#include "kernels/launch/strategies_cuda.hpp"
+#endif
+
+/// Horizontal means and maxima, in double precision and in a fixed order.
+namespace slabflow {
+
+struct Mean {
+  SLABFLOW_INLINE static double join(double a, double b) { return a + b; }
+  SLABFLOW_INLINE static double finish(double total, double cells) { return total / cells; }
+};
+
+/// Of values that are not negative.
+struct Largest {
+  SLABFLOW_INLINE static double join(double a, double b) { return larger(a, b); }
+  SLABFLOW_INLINE static double finish(double total, double /*cells*/) { return total; }
+};
+
+template <int Count>
+using Samples = std::array<double, Count>;
+
+/// Where the result for a part, a sample and a level goes: [part][sample][level].
+struct ReductionShape {
+  Layout layout;
+  Levels levels;
+  int parts = 1;
+  int strips = 1;  ///< of rows, per level, each reduced by itself first
+};
+
+#ifdef SLABFLOW_CUDA
+namespace gpu {
+
+inline constexpr int reduction_width = 64;
+inline constexpr int reduction_depth = 4;
+
+template <class Join, int Count, class Sampler>
+__global__ void __launch_bounds__(reduction_width* reduction_depth)
+    reduce_strip(const __grid_constant__ Sampler sampler, const ReductionShape shape,
+                 double* partial) {
+  constexpr int warps = reduction_width * reduction_depth / warp_threads;
+  __shared__ double of_warp[Count][warps];
+  const int strip = static_cast<int>(blockIdx.x);
+  const int level = static_cast<int>(blockIdx.y);
+  const int part = static_cast<int>(blockIdx.z);
+  const Levels rows = share_of(shape.layout.ny, strip, shape.strips);
+  Samples<Count> total{};
+  for (int j = rows.begin + static_cast<int>(threadIdx.y); j < rows.end; j += reduction_depth) {
+#pragma unroll(Count == 1 ? 4 : 1)
+    for (int i = static_cast<int>(threadIdx.x); i < shape.layout.nx; i += reduction_width) {
+      const Samples<Count> found =
+          sampler(shape.layout.cell(i, j, shape.levels.begin + level), part);
+#pragma unroll
+      for (int n = 0; n < Count; ++n) total[n] = Join::join(total[n], found[n]);
+    }
+  }
+  const int thread = thread_in_block();
+#pragma unroll
+  for (int n = 0; n < Count; ++n) {
+    for (int distance = warp_threads / 2; distance > 0; distance /= 2) {
+      total[n] = Join::join(total[n], __shfl_down_sync(whole_warp, total[n], distance));
+    }
+    if (thread % warp_threads == 0) of_warp[n][thread / warp_threads] = total[n];
+  }
+  __syncthreads();
+  if (thread >= Count) return;
+  double joined = 0;
+  for (const double value : of_warp[thread]) joined = Join::join(joined, value);
+  partial[((part * Count + thread) * shape.levels.count() + level) * shape.strips + strip] = joined;
+}
+
+}  // namespace gpu
+
+template <class Join, int Count, class Sampler>
+void reduce_strips(const Sampler& sampler, const ReductionShape& shape, double* partial) {
+  const dim3 blocks(shape.strips, shape.levels.count(), shape.parts);
+  const dim3 threads(gpu::reduction_width, gpu::reduction_depth);
+  gpu::reduce_strip<Join, Count>
+      <<<blocks, threads, 0, device().cuda_stream()>>>(sampler, shape, partial);
+  check(cudaGetLastError());
+}
+
+#else
+
+template <class Join, int Count, class Sampler>
+[[gnu::flatten]] Samples<Count> reduce_level(const Sampler& sampler, const Layout& layout, int k,
+                                             int part) {
+  // Independent totals, so that a simple sampler is not held up by each addition in turn.
+  constexpr int lanes = Count == 1 ? 8 : 1;
+  std::array<Samples<Count>, lanes> totals{};
+  for (int j = 0; j < layout.ny; ++j) {
+    const Cell first = layout.cell(0, j, k);
+    const auto add = [&](int i, Samples<Count>& total) {
+      Cell cell = first;
+      cell.i = i;
+      cell.index += i;
+      const Samples<Count> found = sampler(cell, part);
+      for (int n = 0; n < Count; ++n) total[n] = Join::join(total[n], found[n]);
+    };
+    const int whole = layout.nx / lanes * lanes;
+    for (int i = 0; i < whole; i += lanes) {
+      for (int lane = 0; lane < lanes; ++lane) add(i + lane, totals[lane]);
+    }
+    if constexpr (lanes > 1) {
+      for (int i = whole; i < layout.nx; ++i) add(i, totals[0]);
+    }
+  }
+  for (int lane = 1; lane < lanes; ++lane) totals[0][0] = Join::join(totals[0][0], totals[lane][0]);
+  return totals[0];
+}
+
+template <class Join, int Count, class Sampler>
+void reduce_strips(const Sampler& sampler, const ReductionShape& shape, double* partial) {
+  const int levels = shape.levels.count();
+#pragma omp parallel for collapse(2) schedule(static)
+  for (int level = 0; level < levels; ++level) {
+    for (int part = 0; part < shape.parts; ++part) {
+      const auto total =
+          reduce_level<Join, Count>(sampler, shape.layout, shape.levels.begin + level, part);
+      for (int n = 0; n < Count; ++n) partial[(part * Count + n) * levels + level] = total[n];
+    }
+  }
+}
+
+#endif
+
+template <class Join>
+void join_strips(const ReductionShape& shape, int rows, const double* partial, double* result) {
+  const int levels = shape.levels.count();
+  const double cells = static_cast<double>(shape.layout.nx) * shape.layout.ny;
+  for_each(
+      "join_strips", std::int64_t{rows} * levels, KOKKOS_LAMBDA(std::int64_t n) {
+        double total = 0;
+        for (int strip = 0; strip < shape.strips; ++strip) {
+          total = Join::join(total, partial[n * shape.strips + strip]);
+        }
+        result[n / levels * shape.layout.nz + shape.levels.begin + n % levels] =
+            Join::finish(total, cells);
+      });
+}
+
+/// Reduces what `sampler(cell, part)` returns, a Samples<Count>, over each level.
+class LevelReduction {
+ public:
+  explicit LevelReduction(const Layout& layout) : layout_(layout) {}
+
+  /// Queues the work. `result` is [part][sample][level] over the whole domain, in device memory.
+  /// It allocates only when a call needs more room than all before it.
+  template <class Join, int Count, class Sampler>
+  void into(double* result, const Sampler& sampler, Levels levels, int parts = 1) {
+    constexpr int blocks_to_fill_gpu = 4096;
+    constexpr int least_rows = 16;
+    const int strips = on_gpu ? std::min(pieces(blocks_to_fill_gpu, layout_.levels.count()),
+                                         pieces(layout_.ny, least_rows))
+                              : 1;
+    const ReductionShape shape{layout_, levels, parts, strips};
+    reserve(partial_, static_cast<std::size_t>(parts) * Count * levels.count() * strips);
+    reduce_strips<Join, Count>(sampler, shape, partial_.data());
+    join_strips<Join>(shape, parts * Count, partial_.data(), result);
+  }
+
+  /// The same on the host, for this rank's levels. Nothing ever writes the others, which stay zero.
+  template <class Join, int Count, class Sampler>
+  std::vector<double> to_host(const Sampler& sampler, int parts = 1) {
+    const std::size_t size = static_cast<std::size_t>(parts) * Count * layout_.nz;
+    reserve(result_, size);
+    into<Join, Count>(result_.data(), sampler, layout_.levels, parts);
+    return download(result_.data(), size);
+  }
+
+ private:
+  static void reserve(DeviceArray<double>& array, std::size_t size) {
+    if (array.size() >= size) return;
+    device().fence();
+    array = DeviceArray<double>("level reduction", size);
+  }
+
+  Layout layout_;
+  DeviceArray<double> partial_;
+  DeviceArray<double> result_;
+};
+
+/// Samples each of a range of fields as it is stored.
+template <class Real>
+struct StoredValue {
+  FieldRange<Real> fields;
+
+  SLABFLOW_INLINE Samples<1> operator()(const Cell& cell, int part) const {
+    return {fields[part][cell.index]};
+  }
+};
+
+}  // namespace slabflow

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+
+#include "kernels/launch/options.hpp"
+#include "kernels/launch/rates.hpp"
+#include "kernels/level/level_terms.hpp"
+#include "mesh/layout.hpp"
+
+namespace slabflow {
+
+/// Where a slab kernel runs, and how it gets its level terms.
+template <class Level>
+struct Slab {
+  Layout layout;
+  Levels levels;
+  LaunchOptions options;  ///< with defaults filled in
+  Column<typename Level::Real> column;
+  const Level* table = nullptr;  ///< read under Strategy::precompute alone
+  Peaks* peaks = nullptr;        ///< where the kernel's rates go; null if they are not wanted
+};
+
+/// What a slab kernel makes of one cell. The launcher stores it, with its periodic images.
+template <class Real, int Outputs>
+struct CellResult {
+  std::array<Real, Outputs> values{};
+  Rates<Real> rates;
+};
+
+/// A slab kernel is a struct that derives from this one, and adds
+///     Real* output(int n, int part) const;
+///     Result operator()(const Cell&, const Level&, int part, bool wants_rates) const;
+/// It may hide any of these defaults.
+template <class TheLevel, int Outputs>
+struct SlabKernel {
+  using Level = TheLevel;
+  using Real = typename Level::Real;
+  using Result = CellResult<Real, Outputs>;
+
+  static constexpr int outputs = Outputs;
+  static constexpr bool has_rates = false;
+  /// The GPU's register limit follows from how many threads must fit on a multiprocessor.
+  static constexpr int resident_threads = max_block_threads;
+
+  /// Passes over each row that share its level terms and cached inputs, such as one per tracer.
+  [[nodiscard]] SLABFLOW_INLINE static constexpr int parts() { return 1; }
+  [[nodiscard]] SLABFLOW_INLINE static constexpr bool writes(int /*n*/) { return true; }
+
+  /// Calls `visit` with each field that is worth fetching a level ahead.
+  template <class Visit>
+  SLABFLOW_INLINE void inputs(const Visit& /*visit*/) const {}
+};
+
+SLABFLOW_INLINE constexpr int pieces(int total, int size) {
+  return (total + size - 1) / size;
+}
+
+/// Which cells each block takes: a tile of one level, and then the same tile of the next levels,
+/// whose neighbours it then finds in its cache.
+struct Tiling {
+  int width;
+  int depth;
+  int across;  ///< tiles in x
+  int per_level;
+  int stacks;
+
+  template <class Level>
+  SLABFLOW_INLINE explicit Tiling(const Slab<Level>& slab)
+      : width(slab.options.block.x * slab.options.coarsen),
+        depth(slab.options.block.y),
+        across(pieces(slab.layout.nx, width)),
+        per_level(across * pieces(slab.layout.ny, depth)),
+        stacks(pieces(slab.levels.count(), slab.options.climb)) {}
+};
+
+template <class Level>
+SLABFLOW_INLINE Levels stack_of(const Slab<Level>& slab, int stack) {
+  const int begin = slab.levels.begin + stack * slab.options.climb;
+  return {begin, smaller(begin + slab.options.climb, slab.levels.end)};
+}
+
+}  // namespace slabflow

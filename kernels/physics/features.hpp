@@ -1,0 +1,42 @@
+#pragma once
+
+#include "mesh/device.hpp"
+
+/// Which terms a kernel includes. The physics asks `has(...)` and need not know whether the answer
+/// was fixed when the kernel was compiled.
+namespace slabflow {
+
+namespace feature {
+inline constexpr unsigned upwind = 1;
+inline constexpr unsigned limiter = 2;
+inline constexpr unsigned closure = 4;
+inline constexpr unsigned buoyancy = 8;
+inline constexpr unsigned moisture = 16;
+inline constexpr unsigned fused_scalars = 32;  ///< the tendency kernel advances heat and water
+}  // namespace feature
+
+template <unsigned Set>
+struct Fixed {
+  [[nodiscard]] SLABFLOW_INLINE static constexpr bool has(unsigned wanted) {
+    return (Set & wanted) == wanted;
+  }
+};
+
+/// Branches that a whole block takes alike: nearly free on a GPU, but a CPU cannot vectorise them.
+/// Features outside `Possible` cost no code.
+template <unsigned Possible>
+struct Flexible {
+  unsigned set = 0;
+
+  [[nodiscard]] SLABFLOW_INLINE constexpr bool has(unsigned wanted) const {
+    return (set & Possible & wanted) == wanted;
+  }
+};
+
+/// Calls `run` with the compiled set that equals `wanted`, and says whether there was one.
+template <unsigned... Sets, class Run>
+bool with_fixed(unsigned wanted, const Run& run) {
+  return ((wanted == Sets && (run(Fixed<Sets>{}), true)) || ...);
+}
+
+}  // namespace slabflow

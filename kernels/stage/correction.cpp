@@ -1,0 +1,122 @@
+#include "kernels/stage/correction.hpp"
+
+#include "kernels/launch/launcher.hpp"
+#include "kernels/physics/smagorinsky.hpp"
+
+namespace slabflow {
+namespace {
+
+/// The projected velocity, worked out wherever it is read: cheaper than another pass over memory.
+template <class Real>
+struct ProjectedVelocity {
+  const Geometry<ViscosityLevel<Real>>& grid;
+  const Velocity<Real>& raw;
+  const Field<Real>& potential;
+
+  template <class At>
+  SLABFLOW_INLINE Real operator()(At face) const {
+    return raw(face) - derivative<face_of<At>>(grid, potential, face);
+  }
+};
+
+template <class Real, class Features>
+struct CorrectionKernel : SlabKernel<ViscosityLevel<Real>, 4>, CorrectionArguments<Real> {
+  using Level = ViscosityLevel<Real>;
+
+  static constexpr bool has_rates = true;
+  static constexpr int eddy_output = 3;
+
+  Features features;
+
+  SLABFLOW_INLINE CellResult<Real, 4> operator()(const Cell& cell, const Level& level, int /*part*/,
+                                                 bool wants_rates) const {
+    using enum Axis;
+    const Centre centre{cell};
+    const Geometry<Level> grid{this->constants.spacing, level};
+    const ProjectedVelocity<Real> wind{grid, this->raw.velocity, this->potential};
+    const Real shift = *this->bulk_shift;  // uniform, so it strains nothing
+    const bool closure = features.has(feature::closure);
+
+    CellResult<Real, 4> result;
+    const Real buoyant =
+        closure || wants_rates ? stratification(grid, this->raw, features, centre) : 0;
+    const Real eddy =
+        closure ? smagorinsky(level.mixing_length_squared, strain_squared(grid, wind, centre),
+                              buoyant, this->constants.inverse_prandtl)
+                : 0;
+    result.values = {wind(behind<x>(centre)) + shift, wind(behind<y>(centre)),
+                     wind(behind<z>(centre)), eddy};
+    if (wants_rates) {
+      const Real crossing = crossing_rate<x>(grid, wind, centre, shift) +
+                            crossing_rate<y>(grid, wind, centre, 0) +
+                            crossing_rate<z>(grid, wind, centre, 0);
+      result.rates = {magnitude(crossing),
+                      magnitude(this->constants.fastest_diffusivity(eddy) * level.diffusion_rate),
+                      magnitude(std::fabs(buoyant) + baroclinicity(grid, centre))};
+    }
+    return result;
+  }
+
+  template <Axis A>
+  SLABFLOW_INLINE static Real crossing_rate(const Geometry<Level>& grid,
+                                            const ProjectedVelocity<Real>& wind, Centre centre,
+                                            Real shift) {
+    return (std::fabs(wind(behind<A>(centre)) + shift) +
+            std::fabs(wind(ahead<A>(centre)) + shift)) *
+           (inverse_spacing<A, Centre>(grid) / 2);
+  }
+
+  /// Buoyancy that varies sideways sets fluid at rest moving, however neutral its columns are.
+  [[nodiscard]] SLABFLOW_INLINE Real baroclinicity(const Geometry<Level>& grid,
+                                                   Centre centre) const {
+    using enum Axis;
+    if (!features.has(feature::buoyancy)) return 0;
+    return grid.level.centre_air.buoyancy_per_unit *
+           (std::fabs(derivative<x>(grid, this->raw.heat, behind<x>(centre))) +
+            std::fabs(derivative<y>(grid, this->raw.heat, behind<y>(centre))));
+  }
+
+  [[nodiscard]] SLABFLOW_INLINE bool writes(int n) const {
+    return n != eddy_output || features.has(feature::closure);
+  }
+
+  [[nodiscard]] SLABFLOW_INLINE Real* output(int n, int /*part*/) const { return this->next[n]; }
+
+  template <class Visit>
+  SLABFLOW_INLINE void inputs(const Visit& visit) const {
+    const int reach = features.has(feature::closure) ? 1 : 0;
+    visit(this->raw.velocity.u.values, reach);
+    visit(this->raw.velocity.v.values, reach);
+    visit(this->raw.velocity.w.values, reach);
+    visit(this->potential.values, reach);
+    if (features.has(feature::closure | feature::buoyancy)) visit(this->raw.heat.values, 1);
+    if (features.has(feature::closure | feature::moisture)) visit(this->raw.water.values, 1);
+  }
+};
+
+}  // namespace
+
+template <class Real>
+void correct_flow(unsigned features, const CorrectionArguments<Real>& arguments,
+                  const Slab<ViscosityLevel<Real>>& slab) {
+  using namespace feature;
+  constexpr unsigned everything = closure | buoyancy | moisture;
+  const unsigned wanted = features & everything;
+  const auto kernel = [&](auto set) {
+    return CorrectionKernel<Real, decltype(set)>{{}, arguments, set};
+  };
+  // Without a closure this is only the projection, which always reads tables.
+  if (with_fixed < 0U, buoyancy,
+      buoyancy | moisture > (wanted, [&](auto set) { launch_with_table(kernel(set), slab); })) {
+    return;
+  }
+  with_fixed<closure, closure | buoyancy, everything>(wanted,
+                                                      [&](auto set) { launch(kernel(set), slab); });
+}
+
+template void correct_flow(unsigned, const CorrectionArguments<float>&,
+                           const Slab<ViscosityLevel<float>>&);
+template void correct_flow(unsigned, const CorrectionArguments<double>&,
+                           const Slab<ViscosityLevel<double>>&);
+
+}  // namespace slabflow

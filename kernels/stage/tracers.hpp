@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/launch/slab.hpp"
+#include "kernels/level/forcing.hpp"
+#include "kernels/level/metrics.hpp"
+#include "kernels/physics/flow.hpp"
+
+namespace slabflow {
+
+template <class Real>
+using TracerLevel = LevelTerms<Real, VerticalSpacing, MassWeights, VerticalUpwinding, Sponge>;
+
+/// Scalars that share an advection scheme, by field number.
+struct TracerGroup {
+  static constexpr int capacity = 66;
+
+  unsigned features = 0;
+  int count = 0;
+  std::array<std::uint8_t, capacity> fields{};
+};
+
+template <class Real>
+struct TracerArguments {
+  Coefficients<Real> constants;
+  Stage<Real> stage;
+  Flow<Real> flow;
+  TracerGroup group;
+  FieldRange<Real> start;
+  FieldRange<Real> now;
+  FieldRange<Real> next;
+  /// [field][level]: a table under every strategy, as any number of tracers fits no small struct.
+  const FieldForcing<Real>* forcing = nullptr;
+  int nz = 0;
+};
+
+/// One stage of the tracers, and of the thermodynamic scalars if one of those is limited.
+template <class Real>
+void advance_tracers(const TracerArguments<Real>& arguments, const Slab<TracerLevel<Real>>& slab);
+
+/// The same with the choices that only this kernel offers, on a GPU. With Launch::persistent it
+/// takes `repeats` Euler steps in one launch, from `now` to `next` and back.
+template <class Real>
+void advance_tracers_on_trial(const TracerArguments<Real>& arguments,
+                              const Slab<TracerLevel<Real>>& slab, const TracerOptions& options,
+                              int repeats);
+
+}  // namespace slabflow

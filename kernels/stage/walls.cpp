@@ -1,0 +1,146 @@
+#include "kernels/stage/walls.hpp"
+
+#include "kernels/physics/smagorinsky.hpp"
+
+namespace slabflow {
+namespace {
+
+/// Calls `kernel(cell, wall)` for each cell of each wall. One thread takes both walls of a domain
+/// with a single level.
+template <class Kernel>
+void for_each_wall_cell(const char* label, const Kernel& kernel) {
+  const int levels = kernel.layout.nz == 1 ? 1 : kernel.count;
+  const int per_row = on_gpu ? kernel.layout.nx : 1;  // a CPU thread takes whole rows
+  for_each(
+      label, std::int64_t{per_row} * kernel.layout.ny * levels, KOKKOS_LAMBDA(std::int64_t n) {
+        const int row = static_cast<int>(n) / per_row;
+        const int first = row < kernel.layout.ny ? 0 : 1;
+        for (int wall = first; wall < kernel.count; wall += levels) {
+          Cell cell = kernel.layout.cell(static_cast<int>(n) % per_row,
+                                         row - first * kernel.layout.ny, kernel.walls[wall].level);
+          for (; cell.i < kernel.layout.nx; cell.i += per_row, cell.index += per_row) {
+            kernel(cell, kernel.walls[wall]);
+          }
+        }
+      });
+}
+
+template <class Real>
+struct WallFluxKernel : WallFluxArguments<Real> {
+  SLABFLOW_INLINE void operator()(const Cell& cell, const Wall<Real>& wall) const {
+    const Real gain =
+        this->stage.weight * *this->stage.step * wall.tendency_per_flux(this->levels[cell.k]);
+    const auto add = [&](Real* field, Real flux) {
+      this->layout.store(field, cell, field[cell.index] + gain * flux);
+    };
+    if (wall.no_slip || wall.is_rough()) {
+      const Real along_x = wall.momentum_flux(this->constants, this->flow.velocity.u, cell);
+      const Real along_y = wall.momentum_flux(this->constants, this->flow.velocity.v, cell);
+      add(this->next_velocity[field_number::u], along_x);
+      add(this->next_velocity[field_number::v], along_y);
+    }
+    for (int field = field_number::heat; field < this->fields; ++field) {
+      add(this->next_scalars[field],
+          wall.scalar_flux(this->constants, this->flow, field, {this->scalars[field]}, cell));
+    }
+  }
+};
+
+template <class Real>
+struct SurfaceLayerKernel : SurfaceLayerArguments<Real> {
+  using Level = ViscosityLevel<Real>;
+  using Features = Flexible<feature::buoyancy | feature::moisture>;
+
+  static constexpr Real kappa = Real(constants::von_karman);
+  /// In m/s. It stands for the gusts within a cell, and bounds the fluxes in calm air.
+  static constexpr Real least_wind = Real(0.1);
+
+  SLABFLOW_INLINE void operator()(const Cell& cell, const Wall<Real>& wall) const {
+    if (!wall.is_rough()) return;
+    const Centre centre{cell};
+    const Level& level = this->levels[cell.k];
+    const Velocity<Real>& velocity = this->flow.velocity;
+    const Real speed = std::sqrt(square(velocity.u.near(centre) + wall.frame_velocity[0]) +
+                                 square(velocity.v.near(centre) + wall.frame_velocity[1]));
+    const Real wind = larger(speed, least_wind);
+    const Real per_wind = 1 / wind;
+
+    const bool by_value =
+        wall.known == Known::wind_and_value || wall.known == Known::friction_and_value;
+    const Real drive = buoyant_drive(centre, wall, level, by_value);
+    const auto state = wall.similarity(stability_number(wall, drive, per_wind));
+    const Real friction = wall.fixed_friction > 0 ? wall.fixed_friction : state.momentum * wind;
+    const Real drag = friction * friction * per_wind;
+    const Real transfer = friction * state.heat;
+    this->layout.store(wall.drag, wall.column_of(cell), drag);
+    wall.transfer[wall.column_of(cell).index] = transfer;
+
+    Real eddy = 0;
+    if ((this->features & feature::closure) != 0) {
+      const Real per_height = 1 / (kappa * wall.distance);
+      const Real shear = friction * state.phi_m * per_height * speed * per_wind;
+      const Real upward_flux = by_value ? transfer * drive : drive;
+      const Geometry<Level> grid{this->constants.spacing, level};
+      eddy = smagorinsky(
+          level.mixing_length_squared, horizontal_strain(grid, velocity, centre) + shear * shear,
+          -upward_flux * state.phi_h * per_height / friction, this->constants.inverse_prandtl);
+      this->layout.store(this->eddy_viscosity, cell, eddy);
+    }
+    if (this->peaks != nullptr) {
+      const Real diffusion = this->constants.fastest_diffusivity(eddy) * level.diffusion_rate +
+                             larger(drag, transfer) * level.inverse_dz[2];
+      this->peaks->raise(Rates<Real>{0, magnitude(diffusion), 0});
+    }
+  }
+
+  /// The upward buoyancy flux, or the buoyancy difference that drives one. A fixed gradient counts
+  /// as neutral.
+  [[nodiscard]] SLABFLOW_INLINE Real buoyant_drive(Centre centre, const Wall<Real>& wall,
+                                                   const Level& level, bool by_value) const {
+    const Features set{this->features};
+    if (!set.has(feature::buoyancy)) return 0;
+    const auto drive = [&](int field, const Field<Real>& scalar) {
+      if (by_value) return wall.inward * (wall.amounts[field] - scalar(centre));
+      return wall.conditions[field] == WallCondition::flux ? wall.amounts[field] : 0;
+    };
+    const Real water =
+        set.has(feature::moisture) ? drive(field_number::water, this->flow.water) : 0;
+    return buoyancy_response(level.centre_air, this->flow, set, centre)(
+        drive(field_number::heat, this->flow.heat), water);
+  }
+
+  SLABFLOW_INLINE static Real stability_number(const Wall<Real>& wall, Real drive, Real per_wind) {
+    const Real stable = -wall.distance * drive;
+    const Real friction = wall.fixed_friction;
+    switch (wall.known) {
+      case Known::wind_and_value:
+        return stable * square(per_wind);
+      case Known::wind_and_flux:
+        return stable * per_wind * square(per_wind * (1 / kappa));
+      case Known::friction_and_value:
+        return stable * square(kappa / friction);
+      case Known::friction_and_flux:
+        break;
+    }
+    return stable * kappa / (friction * friction * friction);
+  }
+};
+
+}  // namespace
+
+template <class Real>
+void add_wall_fluxes(const WallFluxArguments<Real>& arguments) {
+  for_each_wall_cell("wall_fluxes", WallFluxKernel<Real>{arguments});
+}
+
+template <class Real>
+void solve_surface_layer(const SurfaceLayerArguments<Real>& arguments) {
+  for_each_wall_cell("surface_layer", SurfaceLayerKernel<Real>{arguments});
+}
+
+template void add_wall_fluxes(const WallFluxArguments<float>&);
+template void add_wall_fluxes(const WallFluxArguments<double>&);
+template void solve_surface_layer(const SurfaceLayerArguments<float>&);
+template void solve_surface_layer(const SurfaceLayerArguments<double>&);
+
+}  // namespace slabflow
