@@ -6,5 +6,5 @@ slabflow_library(
 # Parsing takes no time; optimising CLI11 would only lengthen the build.
 target_compile_options(slabflow_cli PRIVATE -O0)
 
-add_executable(slabflow EXCLUDE_FROM_ALL main.cpp)
+add_executable(slabflow main.cpp)
 target_link_libraries(slabflow PRIVATE slabflow::cli)

@@ -1,1 +1,5 @@
-slabflow_library(step LINK slabflow::case slabflow::kernels)
+slabflow_library(
+  step
+  DEVICE_SOURCES blow_up.cpp launch_plan.cpp profiling.cpp projection.cpp simulation.cpp
+                 snapshots.cpp step_limit.cpp stepper.cpp
+  LINK slabflow::statistics)

@@ -1,0 +1,111 @@
+#include "solver/model/model.hpp"
+
+#include <algorithm>
+
+#include "mesh/errors.hpp"
+#include "mesh/ranks.hpp"
+#include "solver/model/initial_state.hpp"
+
+namespace slabflow {
+namespace {
+
+template <class Real>
+Coefficients<Real> coefficients_of(const Case& setup) {
+  const Grid& grid = setup.grid;
+  const Case::Physics& physics = setup.physics;
+  const bool has_scalars = setup.scalar_count() > 0;
+  return {{Real(grid.nx > 1 ? 1 / grid.dx() : 0), Real(grid.ny > 1 ? 1 / grid.dy() : 0)},
+          Real(physics.viscosity),
+          Real(has_scalars ? physics.diffusivity : 0),
+          Real(has_scalars ? 1 / physics.turbulent_prandtl : 0),
+          Real(setup.forcing.coriolis)};
+}
+
+template <class Real>
+DeviceArray<Real> first_inputs(const StepInputs& inputs) {
+  std::vector<double> values(inputs.size());
+  inputs.write(values, {});
+  return to_device("step inputs", std::vector<Real>(values.begin(), values.end()));
+}
+
+bool needs_means(const Case& setup) {
+  return setup.forcing.subsidence ||
+         std::ranges::any_of(setup.fields, [](const auto& f) { return f.nudging.has_value(); });
+}
+
+template <class Real>
+std::vector<double> densities_on_faces(const Column<Real>& column) {
+  const DeviceArray<double> on_device("face density", column.nz + 1);
+  double* values = on_device.data();
+  for_each(
+      "face_density", column.nz + 1, KOKKOS_LAMBDA(std::int64_t k) {
+        const double z = column.z_faces[k];
+        const auto state = reference_state(column, z, hydrostatic_sum(column, z, 0, 1));
+        values[k] = state.pressure > 0 ? state.density : 0;
+      });
+  std::vector<double> result = download(values, on_device.size());
+  if (!(result.back() > 0)) {
+    throw InputError("the domain is higher than the reference atmosphere: its pressure falls to 0");
+  }
+  return result;
+}
+
+}  // namespace
+
+template <class Real>
+Model<Real>::Model(Case the_case)
+    : setup(std::move(the_case)),
+      field_count(static_cast<int>(setup.fields.size())),
+      features(features_of(setup)),
+      offsets(offsets_of(setup)),
+      layout(setup.grid, share_of(setup.grid.nz, ranks::rank(), ranks::count()), halo_of(setup),
+             sizeof(Real)),
+      constants(coefficients_of<Real>(setup)),
+      storage("fields", layout, stored_fields(setup)),
+      spectrum("spectrum",
+               std::size_t{2} * Modes(layout.nx, layout.ny).padded * layout.levels.count()),
+      fourier(layout),
+      atmosphere(setup, offsets, set_initial_state(setup, offsets, layout, fields())),
+      boundaries(setup, layout),
+      step_inputs(setup, offsets),
+      inputs(first_inputs<Real>(step_inputs)),
+      means("level means", needs_means(setup) ? setup.fields.size() * layout.nz : 0),
+      forcing("field forcing", setup.fields.size() * layout.nz),
+      tendency_levels("tendency level terms", column()),
+      tracer_levels("tracer level terms", column()),
+      viscosity_levels("viscosity level terms", column()),
+      face_density(densities_on_faces(column())) {}
+
+template <class Real>
+Flow<Real> Model<Real>::flow(int velocity_copy, int scalar_copy) const {
+  const FieldRange<Real> wind = fields(velocity_copy);
+  const auto scalar = [&](int field) {
+    return Field<Real>{field < field_count ? fields(scalar_copy)[field] : nullptr};
+  };
+  return {{{wind[field_number::u]}, {wind[field_number::v]}, {wind[field_number::w]}},
+          scalar(field_number::heat),
+          scalar(field_number::water),
+          {eddy_viscosity()}};
+}
+
+template <class Real>
+Column<Real> Model<Real>::column(int stage) const {
+  return atmosphere.column(inputs.data() + step_inputs.profiles_at(stage),
+                           means.size() > 0 ? means.data() : nullptr);
+}
+
+template <class Real>
+Wall<Real> Model<Real>::wall(int side, int stage) const {
+  return boundaries.wall(side, inputs.data() + step_inputs.wall_at(stage, side));
+}
+
+template <class Real>
+int Model<Real>::number_of(const std::string& name) const {
+  const auto found = std::ranges::find(setup.fields, name, &Case::Field::name);
+  return found == setup.fields.end() ? -1 : static_cast<int>(found - setup.fields.begin());
+}
+
+template struct Model<float>;
+template struct Model<double>;
+
+}  // namespace slabflow

@@ -1,0 +1,41 @@
+#include "solver/model/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/level/column.hpp"
+#include "kernels/physics/features.hpp"
+#include "mesh/layout.hpp"
+
+namespace slabflow {
+
+bool has_limiter(const Case& setup) {
+  return std::ranges::any_of(setup.fields, &Case::Field::limited);
+}
+
+int halo_of(const Case& setup) {
+  return setup.physics.advection == Advection::upwind5 || has_limiter(setup) ? max_halo : 1;
+}
+
+unsigned features_of(const Case& setup) {
+  const int thermodynamic = setup.thermodynamic_count();
+  bool fused = thermodynamic > 0;
+  for (int n = 0; n < thermodynamic; ++n) fused = fused && !setup.scalar(n).limited;
+  return (setup.physics.advection == Advection::upwind5 ? feature::upwind : 0) |
+         (setup.physics.closure == Closure::smagorinsky ? feature::closure : 0) |
+         (thermodynamic > 0 ? feature::buoyancy : 0) | (thermodynamic > 1 ? feature::moisture : 0) |
+         (fused ? feature::fused_scalars : 0);
+}
+
+std::vector<double> offsets_of(const Case& setup) {
+  std::vector<double> offsets(setup.fields.size());
+  std::ranges::copy(setup.forcing.frame_velocity, offsets.begin());
+  if (setup.physics.thermodynamics >= Thermodynamics::dry) {
+    const Grid& grid = setup.grid;
+    const Point first_cell{grid.dx() / 2, grid.dy() / 2, grid.z_centre(0), 0};
+    offsets[field_number::heat] = std::round(setup.scalar(0).initial(first_cell));
+  }
+  return offsets;
+}
+
+}  // namespace slabflow

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/case/case.hpp"
+
+/// What a case asks of the kernels, worked out before anything is allocated.
+namespace slabflow {
+
+/// Three copies of each prognostic field, then the eddy viscosity and the pressure.
+inline constexpr int copies = 3;
+inline int stored_fields(const Case& setup) {
+  return copies * static_cast<int>(setup.fields.size()) + 2;
+}
+
+/// How far the widest stencil reaches.
+int halo_of(const Case& setup);
+
+/// For the tendency and viscosity kernels.
+unsigned features_of(const Case& setup);
+
+bool has_limiter(const Case& setup);
+
+/// What is taken off each field's values before they are stored: the frame's velocity, and for
+/// theta a round number near its values, so that single precision keeps its digits.
+std::vector<double> offsets_of(const Case& setup);
+
+}  // namespace slabflow

@@ -1,0 +1,109 @@
+#include "solver/step/launch_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "kernels/launch/slab.hpp"
+#include "kernels/pressure/fourier.hpp"
+#include "mesh/errors.hpp"
+#include "solver/model/plan.hpp"
+#include "solver/step/simulation.hpp"
+
+namespace slabflow {
+namespace {
+
+void check_block(Block block) {
+  const std::int64_t threads = std::int64_t{block.x} * block.y;
+  if (block.x < 1 || block.y < 1) {
+    throw InputError(fmt::format("--block {}x{}: both sides must be at least 1", block.x, block.y));
+  }
+  // A CPU's tile has no threads to count, and its default is far larger than a GPU's block.
+  constexpr int max_tile_cells = 1 << 24;
+  const int most = on_gpu ? max_block_threads : max_tile_cells;
+  if (threads > most) {
+    throw InputError(fmt::format("--block {}x{} has {} {}; the limit is {}", block.x, block.y,
+                                 threads, on_gpu ? "threads" : "cells", most));
+  }
+  if (on_gpu && threads % warp_threads != 0) {
+    throw InputError(fmt::format("--block {}x{} has {} threads; it must hold whole warps of {}",
+                                 block.x, block.y, threads, warp_threads));
+  }
+}
+
+Block default_block(const Grid& grid) {
+  if (on_gpu) {
+    const auto rows = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(grid.ny, 8))));
+    return {256 / rows, rows};
+  }
+  // Whole rows, and few enough that three levels of every input stay in a core's own cache.
+  return {grid.nx, std::clamp(2048 / grid.nx, std::min(8, grid.ny), grid.ny)};
+}
+
+/// cuFFT transforms other sizes through longer ones, in two fields of work space.
+bool has_small_factors(int size) {
+  for (int factor = 2; factor < 128; ++factor) {
+    while (size % factor == 0) size /= factor;
+  }
+  return size == 1;
+}
+
+}  // namespace
+
+LaunchOptions with_defaults(LaunchOptions options, const Grid& grid, int levels) {
+  if (options.block == Block{}) options.block = default_block(grid);
+  check_block(options.block);
+  if (options.coarsen == 0) options.coarsen = 1;
+  if (options.coarsen != 1 && options.coarsen != 2 && options.coarsen != 4) {
+    throw InputError(fmt::format("--coarsen {}: a thread takes 1, 2 or 4 cells", options.coarsen));
+  }
+  if (options.climb < 0) throw InputError("--climb must be at least 1");
+  if (options.climb == 0) {
+    // As high as leaves enough blocks to keep every processor busy to the end.
+    const std::int64_t tiles = std::int64_t{pieces(grid.nx, options.block.x * options.coarsen)} *
+                               pieces(grid.ny, options.block.y) * levels;
+    options.climb = static_cast<int>(std::clamp<std::int64_t>(tiles / (on_gpu ? 2048 : 64), 1, 16));
+  }
+  options.climb = std::min(options.climb, levels);
+#ifdef DEV_FEW
+  if (const char* e = getenv("PF")) options.prefetch = atoi(e);
+#endif
+  return options;
+}
+
+std::size_t check_run(const Case& setup, const RunOptions& options, int ranks) {
+  const Grid& grid = setup.grid;
+  const int halo = halo_of(setup);
+  const int least_levels = std::max(halo, 2);
+  if (ranks > 1 && grid.nz / ranks < least_levels) {
+    throw InputError(fmt::format(
+        "{} ranks are too many for {} levels: each rank needs at least {}, so use at most {}",
+        ranks, grid.nz, least_levels, std::max(grid.nz / least_levels, 1)));
+  }
+
+  const Levels levels = share_of(grid.nz, 0, ranks);
+  const int word = options.precision == Precision::float32 ? 4 : 8;
+  const double words = static_cast<double>(Layout::pitch_for(grid.nx, halo, word)) * grid.ny *
+                       (levels.count() + 2 * halo);
+  const bool awkward = on_gpu && !(has_small_factors(grid.nx) && has_small_factors(grid.ny));
+  const int across = grid.nx / 2 + 1;
+  const double modes = static_cast<double>(across) * grid.ny * levels.count();
+  const double bytes = word * (words * stored_fields(setup) + modes * (awkward ? 7 : 3));
+  if (words > std::numeric_limits<int>::max() - 4096) {
+    throw InputError(fmt::format(
+        "the grid {}x{}x{} needs {:.1f} GB on a rank, for more than the 2^31 cells that one rank "
+        "can hold: use a smaller grid or more ranks",
+        grid.nx, grid.ny, grid.nz, bytes / 1e9));
+  }
+  constexpr int most_levels = 65535;  // of a CUDA grid's second dimension
+  if (levels.count() > most_levels - 2) {
+    throw InputError(
+        fmt::format("a rank holds at most {} levels, not {}", most_levels - 2, levels.count()));
+  }
+  with_defaults(options.launch, grid, levels.count());
+  return static_cast<std::size_t>(bytes);
+}
+
+}  // namespace slabflow

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "kernels/pressure/tridiagonal.hpp"
+#include "solver/model/model.hpp"
+#include "solver/step/dispatch.hpp"
+
+namespace slabflow {
+
+/// Finds what must be taken off a velocity field: the gradient of a potential, which leaves it
+/// free of divergence, and the uniform wind that restores a fixed bulk velocity.
+template <class Real>
+class Projection {
+ public:
+  explicit Projection(const Model<Real>& model);
+
+  /// Turns the divergence in the model's `potential()`, times `source_scale()`, into the potential.
+  void solve(const Dispatch& dispatch);
+  [[nodiscard]] Real source_scale() const;
+
+  void find_bulk_shift(Real* u, const Dispatch& dispatch);
+  [[nodiscard]] const Real* bulk_shift() const { return bulk_shift_.data(); }
+
+  [[nodiscard]] std::size_t bytes() const { return tridiagonal_.bytes(); }
+
+ private:
+  const Model<Real>& model_;
+  Tridiagonal<Real> tridiagonal_;
+  LevelReduction reduction_;
+  DeviceArray<double> mass_shares_;
+  DeviceArray<double> mean_wind_;
+  DeviceArray<Real> bulk_shift_;
+};
+
+}  // namespace slabflow

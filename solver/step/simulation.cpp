@@ -1,0 +1,173 @@
+#include "solver/step/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "mesh/errors.hpp"
+#include "mesh/machine.hpp"
+#include "solver/model/initial_state.hpp"
+#include "solver/statistics/statistics.hpp"
+#include "solver/step/blow_up.hpp"
+#include "solver/step/profiling.hpp"
+#include "solver/step/snapshots.hpp"
+#include "solver/step/step_limit.hpp"
+
+namespace slabflow {
+namespace {
+
+template <class Real>
+class SimulationIn final : public Simulation {
+ public:
+  SimulationIn(const Case& setup, const LaunchOptions& options)
+      : model_(setup),
+        stepper_(model_, options),
+        limit_(model_.setup),
+        statistics_(model_),
+        snapshots_(model_) {
+    restart(0);
+  }
+
+  [[nodiscard]] Levels levels() const override { return model_.layout.levels; }
+  [[nodiscard]] double time() const override { return time_; }
+  [[nodiscard]] double step_limit() const override { return step_limit_; }
+
+  void advance(double step, double arrival) override {
+    arrive(arrival, stepper_.step({time_, step, arrival}));
+  }
+
+  output::Record statistics() override {
+    diagnose();
+    return statistics_.sample(pressure_step());
+  }
+
+  output::Array field(const FieldRequest& request) override {
+    if (request.name == "pressure") diagnose();
+    if (known_ == Known::state) {
+      stepper_.complete_halos();
+      known_ = Known::halos;
+    }
+    return snapshots_.field(request, pressure_step());
+  }
+
+  [[nodiscard]] std::vector<std::string> state_names() const override {
+    std::vector<std::string> names;
+    for (const Case::Field& field : model_.setup.fields) names.push_back(field.name);
+    if (model_.setup.physics.closure != Closure::none) names.emplace_back("eddy_viscosity");
+    return names;
+  }
+
+  output::Array state(const std::string& name) override { return snapshots_.state(name); }
+
+  [[nodiscard]] double state_offset(const std::string& name) const override {
+    return snapshots_.offset_of(name);
+  }
+
+  void set_state(const output::Array& values, double offset) override {
+    snapshots_.set_state(values, offset);
+  }
+
+  void resume(double time, double step_limit) override {
+    stepper_.restore(time);
+    time_ = time;
+    step_limit_ = step_limit;
+    known_ = Known::state;
+  }
+
+  void restart(double time) override { arrive(time, stepper_.settle(time)); }
+
+  void reset() override {
+    set_initial_state(model_.setup, model_.offsets, model_.layout, model_.fields());
+    restart(0);
+  }
+
+  [[nodiscard]] LaunchOptions launch_options() const override { return stepper_.options(); }
+  void set_launch_options(const LaunchOptions& options) override { stepper_.set_options(options); }
+
+  double time_of(const std::function<void()>& work) override { return Stopwatch(work).seconds(); }
+
+  std::vector<KernelProfile> profile_step(double step) override {
+    StepProfile profile;
+    arrive(time_ + step, stepper_.step({time_, step, time_ + step}, profile.dispatch()));
+    return profile.kernels();
+  }
+
+  KernelProfile profile_kernel(const std::string& name, int repeats, double step,
+                               const TracerOptions& tracer_options) override {
+    KernelProfile profile =
+        time_kernel(model_, stepper_, {name, repeats, time_, step, tracer_options});
+    restart(time_);
+    return profile;
+  }
+
+  [[nodiscard]] std::size_t allocated_bytes() const override {
+    return model_.storage.bytes() + model_.spectrum.size() * sizeof(Real) +
+           model_.fourier.work_bytes() + stepper_.bytes();
+  }
+
+ private:
+  /// What has been worked out since the state last changed.
+  enum class Known : std::uint8_t { state, halos, pressure };
+
+  void arrive(double time, const Rates<double>& rates) {
+    time_ = time;
+    known_ = Known::state;
+    if (std::isinf(rates.advection + rates.diffusion + rates.frequency_squared)) {
+      report_blow_up(model_, time, "it is no longer finite");
+    }
+    const Case::Time& wanted = model_.setup.time;
+    if (wanted.step) {
+      constexpr double hopeless_courant = 10;  // the scheme is stable up to 1.73
+      const double courant = rates.advection * *wanted.step;
+      if (courant > hopeless_courant) {
+        report_blow_up(model_, time,
+                       fmt::format("the fixed step gives a Courant number of {:.3g}", courant));
+      }
+      step_limit_ = *wanted.step;
+      return;
+    }
+    const double stable = limit_.stable(rates, time);
+    if (stable < 1e-10 * time) {
+      report_blow_up(model_, time, fmt::format("the step has shrunk to {:.3g}", stable));
+    }
+    step_limit_ = std::min(stable, wanted.max_step.value_or(INFINITY));
+  }
+
+  /// The pressure does not depend on it, but one of the usual size keeps round-off small.
+  [[nodiscard]] double pressure_step() const { return std::isinf(step_limit_) ? 1 : step_limit_; }
+
+  void diagnose() {
+    if (known_ != Known::pressure) stepper_.diagnose(time_, pressure_step());
+    known_ = Known::pressure;
+  }
+
+  Model<Real> model_;
+  Stepper<Real> stepper_;
+  StepLimit limit_;
+  Statistics<Real> statistics_;
+  Snapshots<Real> snapshots_;
+  double time_ = 0;
+  double step_limit_ = 0;
+  Known known_ = Known::state;
+};
+
+}  // namespace
+
+std::unique_ptr<Simulation> make_simulation(const Case& setup, const RunOptions& options) {
+  const auto needed = static_cast<double>(check_run(setup, options, ranks::count()));
+  refuse_together([&] {
+    const auto available = static_cast<double>(machine::available_memory());
+    if (needed <= available) return;
+    throw InputError(fmt::format(
+        "the grid {}x{}x{} needs {:.1f} GB on a rank, and {:.1f} GB are free ({}): use a smaller "
+        "grid, single precision or more {}",
+        setup.grid.nx, setup.grid.ny, setup.grid.nz, needed / 1e9, available / 1e9, machine::name(),
+        on_gpu ? "GPUs" : "nodes"));
+  });
+  if (options.precision == Precision::float32) {
+    return std::make_unique<SimulationIn<float>>(setup, options.launch);
+  }
+  return std::make_unique<SimulationIn<double>>(setup, options.launch);
+}
+
+}  // namespace slabflow

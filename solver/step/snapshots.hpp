@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "solver/model/model.hpp"
+#include "solver/step/pinned_pool.hpp"
+#include "solver/step/simulation.hpp"
+
+namespace slabflow {
+
+/// Copies fields between the device and host arrays.
+template <class Real>
+class Snapshots {
+ public:
+  explicit Snapshots(const Model<Real>& model) : model_(model) {}
+
+  /// Halos must be complete. For `pressure`, the model's potential must hold `pressure_step` times
+  /// the pressure.
+  output::Array field(const FieldRequest& request, double pressure_step);
+
+  output::Array state(const std::string& name);
+  void set_state(const output::Array& values, double offset);
+  [[nodiscard]] double offset_of(const std::string& name) const;
+
+ private:
+  [[nodiscard]] Real* stored(const std::string& name) const;
+
+  const Model<Real>& model_;
+  PinnedPool pool_;
+};
+
+}  // namespace slabflow
