@@ -66,7 +66,7 @@ void compare(const CompareRequest& request) {
 
   const machine::Session session(request.threads);
   together<InputError>([&] { check_memory(plan); });
-  const Report report{plan, {platform, machine::name(), machine::measure_copy_speed()}};
+  const Report report{plan, {machine::name(), machine::measure_copy_speed()}};
   show(report.opening());
   const std::vector<Ranking> rankings = measure_all(report);
   show(report.closing(rankings));

@@ -11,15 +11,15 @@ Json if_known(bool known, const Json& value) {
   return known ? value : Json();
 }
 
-Json describe(const KernelProfile& kernel, const Ranking& ranking, const Testbed& testbed) {
-  const bool gpu = testbed.platform.gpu;
+Json describe(const KernelProfile& kernel, const Ranking& ranking, const Report& report) {
+  const bool gpu = report.plan.platform.gpu;
   return {{"name", kernel.name},
           {"launches", kernel.launches},
           {"seconds", kernel.seconds},
           {"ns_per_cell", ranking.ns_per_cell(kernel.seconds)},
           {"bytes", kernel.bytes},
           {"bytes_per_second", Testbed::bandwidth(kernel)},
-          {"share_of_copy_speed", testbed.share_of_copy_speed(kernel)},
+          {"share_of_copy_speed", report.testbed.share_of_copy_speed(kernel)},
           {"registers", if_known(gpu, kernel.registers)},
           {"shared_bytes", if_known(gpu, kernel.shared_bytes)},
           {"occupancy", if_known(gpu, kernel.occupancy)}};
@@ -32,7 +32,7 @@ Json describe(const Result& result, const Ranking& ranking, const Report& report
   const bool has_tables = launch.strategy == Strategy::precompute;
   Json kernels = Json::array();
   for (const auto& kernel : result.kernels) {
-    kernels.push_back(describe(kernel, ranking, report.testbed));
+    kernels.push_back(describe(kernel, ranking, report));
   }
   return {{"grid", flag_text(workload.cells())},
           {"precision", flag_text(workload.precision)},
@@ -71,7 +71,7 @@ std::string Report::json(std::span<const Ranking> rankings) const {
   const Json document{{"case", plan.case_name},
                       {"only", if_known(plan.only.has_value(), plan.only.value_or(""))},
                       {"device", testbed.device},
-                      {"ranks", testbed.platform.ranks},
+                      {"ranks", plan.platform.ranks},
                       {"copy_bytes_per_second", testbed.copy_speed},
                       {"notes", plan.notes},
                       {"version", SLABFLOW_VERSION},

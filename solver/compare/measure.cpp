@@ -19,8 +19,7 @@ constexpr const char* table_kernel = "level_table";
 constexpr int checked_steps = 3;  // enough to capture a graph and to replay it
 constexpr int least_rounds = 5;
 constexpr int most_rounds = 25;
-constexpr int most_steps = 1'000'000;
-constexpr int most_calls = 1000;  // each is a node of one graph
+constexpr int most_repeats = 1 << 16;
 constexpr int rounds_per_profile = 4;
 constexpr double clock_resolution = 1e-9;
 
@@ -31,6 +30,13 @@ constexpr double timed_tracer_step = 1e-3;
 
 int count_within(double wish, int least, int most) {
   return static_cast<int>(std::clamp<double>(std::round(wish), least, most));
+}
+
+/// After a change of options one step runs plainly, and the next captures the graph. A kernel that
+/// is timed alone warms itself up.
+int warm_up_steps(const Plan& plan) {
+  if (plan.only) return 0;
+  return plan.platform.has_graphs() ? 2 : 1;
 }
 
 /// The ranks count steps from these times, so all must see the same.
@@ -128,13 +134,12 @@ Result Bench::try_out(const Variant& variant) {
 void Bench::take_turn(Result& result, bool profile) {
   simulation_.set_launch_options(result.variant.launch);
   if (plan_.only) {
-    call_kernel(result.variant, 2, timed_tracer_step);
     result.kernels.push_back(call_kernel(result.variant, result.repeats, timed_tracer_step));
     result.samples.push_back(on_slowest_rank(result.kernels.back().seconds));
     return;
   }
   if (simulation_.time() > setup_.time.end / 2) simulation_.reset();
-  advance(step_length());  // captures the graph and fills the tables anew
+  for (int n = 0; n < warm_up_steps(plan_); ++n) advance(step_length());
   result.samples.push_back(on_slowest_rank(time_steps(result.repeats)));
   if (!profile) return;
   for (KernelProfile& kernel : simulation_.profile_step(step_length())) {
@@ -165,15 +170,16 @@ double Bench::table_seconds(const Variant& variant) {
 }
 
 /// Spreads the plan's seconds over as many rounds as the slowest variant allows, and returns that
-/// number. A turn also spends one step, or two calls, on warming up.
+/// number. The warm-up counts as well.
 int share_out(std::vector<Result>& results, const Plan& plan) {
   const int unit = plan.only ? 2 : 1;  // a kernel takes its calls in pairs
   double slowest = 0;
   for (const Result& result : results) slowest = std::max(slowest, result.time.median);
-  const int rounds = count_within(plan.seconds / (2 * unit * slowest), least_rounds, most_rounds);
+  const double shortest_turn = (warm_up_steps(plan) + unit) * slowest;
+  const int rounds = count_within(plan.seconds / shortest_turn, least_rounds, most_rounds);
   for (Result& result : results) {
-    const double units = plan.seconds / rounds / (unit * result.time.median) - 1;
-    result.repeats = unit * count_within(units, 1, (plan.only ? most_calls : most_steps) / unit);
+    const double units = plan.seconds / rounds / (unit * result.time.median) - warm_up_steps(plan);
+    result.repeats = unit * count_within(units, 1, most_repeats / unit);
   }
   return rounds;
 }

@@ -89,8 +89,7 @@ Cells quick_grid(const Case& setup, const Platform& platform) {
   return {grid.nx, grid.ny, grid.nz};
 }
 
-std::vector<Workload> read_grids(const CompareRequest& request, const Platform& platform,
-                                 Plan& plan) {
+std::vector<Workload> read_grids(const CompareRequest& request, Plan& plan) {
   const auto read = [&](const std::optional<std::string>& grid) {
     LoadedCase loaded = read_case(request.case_name, {request.overrides.set, grid});
     plan.case_name = loaded.name;
@@ -98,7 +97,7 @@ std::vector<Workload> read_grids(const CompareRequest& request, const Platform& 
   };
   if (request.grids.empty()) {
     const Workload own = read(std::nullopt);
-    const Cells quick = quick_grid(own.setup, platform);
+    const Cells quick = quick_grid(own.setup, plan.platform);
     if (quick == own.cells() || sets_grid(request.overrides)) return {own};
     plan.notes.push_back(
         fmt::format("For a quick answer the grid is {}; --grid {} is the case's own.",
@@ -137,9 +136,8 @@ void add_tracer(Case& setup) {
       2 * std::numbers::pi / grid.length_y, std::numbers::pi / grid.height()));
 }
 
-std::vector<Workload> workloads_of(const CompareRequest& request, const Platform& platform,
-                                   Plan& plan) {
-  std::vector<Workload> workloads = read_grids(request, platform, plan);
+std::vector<Workload> workloads_of(const CompareRequest& request, Plan& plan) {
+  std::vector<Workload> workloads = read_grids(request, plan);
   const Case& setup = workloads.front().setup;
   check_level_costs(request.level_costs, setup);
   if (request.only == tracer_kernel && setup.scalar_count() == setup.thermodynamic_count()) {
@@ -178,12 +176,11 @@ void check_tracer_choices(const CompareRequest& request, const Platform& platfor
   }
 }
 
-std::vector<Launch> launches_of(const CompareRequest& request, const Platform& platform,
-                                Plan& plan) {
-  if (request.launches.empty() || (platform.gpu && platform.ranks == 1)) return request.launches;
+std::vector<Launch> launches_of(const CompareRequest& request, Plan& plan) {
+  if (request.launches.empty() || plan.platform.has_graphs()) return request.launches;
   plan.notes.push_back(
       fmt::format("{} --launch stream and graph are the same thing, so only one is timed.",
-                  platform.gpu ? "On several ranks" : "On a CPU"));
+                  plan.platform.gpu ? "On several ranks" : "On a CPU"));
   return {request.launches.front()};
 }
 
@@ -196,14 +193,13 @@ void drop_bounded_persistent(std::vector<Variant>& variants, Plan& plan) {
   if (dropped > 0) plan.notes.push_back(rule + ", so those combinations are left out.");
 }
 
-std::vector<Variant> variants_of(const CompareRequest& request, const Platform& platform,
-                                 Plan& plan) {
+std::vector<Variant> variants_of(const CompareRequest& request, Plan& plan) {
   std::vector<Variant> variants(1);
   vary(variants, strategies_of(request), [](Variant& one) -> auto& { return one.launch.strategy; });
   vary(variants, request.blocks, [](Variant& one) -> auto& { return one.launch.block; });
   vary(variants, request.coarsens, [](Variant& one) -> auto& { return one.launch.coarsen; });
   vary(variants, request.climbs, [](Variant& one) -> auto& { return one.launch.climb; });
-  vary(variants, launches_of(request, platform, plan),
+  vary(variants, launches_of(request, plan),
        [](Variant& one) -> auto& { return one.launch.launch; });
   vary(variants, request.remainders, [](Variant& one) -> auto& { return one.tracer.remainder; });
   vary(variants, request.min_blocks, [](Variant& one) -> auto& { return one.tracer.min_blocks; });
@@ -226,12 +222,13 @@ LaunchOptions Variant::for_whole_steps() const {
 Plan make_plan(const CompareRequest& request, const Platform& platform) {
   check_size(request);
   Plan plan;
+  plan.platform = platform;
   plan.only = request.only;
   plan.seconds = request.seconds.value_or(default_seconds(platform));
-  plan.workloads = workloads_of(request, platform, plan);
+  plan.workloads = workloads_of(request, plan);
   plan.tracer_choices = tracer_flag(request) != nullptr;
   if (plan.tracer_choices) check_tracer_choices(request, platform, plan.workloads.front().setup);
-  plan.variants = variants_of(request, platform, plan);
+  plan.variants = variants_of(request, plan);
   for (const Workload& workload : plan.workloads) {
     for (const Variant& variant : plan.variants) {
       const RunOptions options{workload.precision, variant.for_whole_steps()};

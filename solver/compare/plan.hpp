@@ -36,9 +36,13 @@ struct Variant {
 struct Platform {
   bool gpu = false;
   int ranks = 1;
+
+  /// Elsewhere Launch::graph is Launch::stream.
+  [[nodiscard]] bool has_graphs() const { return gpu && ranks == 1; }
 };
 
 struct Plan {
+  Platform platform;
   std::string case_name;
   std::vector<Workload> workloads;
   std::vector<Variant> variants;  ///< each is timed on each workload

@@ -62,8 +62,7 @@ struct Choices {
     add("block", flag_text(launch.block));
     add("coarsen", std::to_string(launch.coarsen));
     add("climb", std::to_string(launch.climb));
-    const Platform& platform = report.testbed.platform;
-    if (platform.gpu && platform.ranks == 1) add("launch", flag_text(launch.launch));
+    if (report.plan.platform.has_graphs()) add("launch", flag_text(launch.launch));
     if (!report.plan.tracer_choices) return;
     add("remainder", flag_text(variant.tracer.remainder));
     add("min-blocks", std::to_string(variant.tracer.min_blocks));
@@ -126,7 +125,7 @@ const KernelProfile* find_kernel(const Result& result, const std::string& name) 
 }
 
 std::string kernel_table(const Ranking& ranking, const Report& report) {
-  const bool gpu = report.testbed.platform.gpu;
+  const bool gpu = report.plan.platform.gpu;
   const auto shown =
       std::span(ranking.results).first(std::min(ranking.results.size(), most_profiles_shown));
   Names names;
@@ -224,7 +223,7 @@ std::string Report::flags(const Variant& variant) const {
 }
 
 std::string Report::opening() const {
-  const int ranks = testbed.platform.ranks;
+  const int ranks = plan.platform.ranks;
   const std::size_t count = plan.workloads.size() * plan.variants.size();
   std::string text = fmt::format("{}: {} variant{} of {} on {}{}, which copies {:.0f} GB/s\n",
                                  plan.case_name, count, count > 1 ? "s" : "",

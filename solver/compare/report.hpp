@@ -10,7 +10,6 @@ namespace slabflow::comparison {
 
 /// The machine that the times belong to.
 struct Testbed {
-  Platform platform;
   std::string device;
   double copy_speed = 0;  ///< bytes read plus written per second, by one rank
 
