@@ -86,6 +86,7 @@ template <class Real>
 void Stepper<Real>::run_stage(const StagePlan& plan, const Dispatch& dispatch) {
   update_forcing(plan, false, dispatch);
   advance_fields(plan, dispatch);
+  if (passenger_) passenger_(plan, dispatch);
   apply_walls(plan, dispatch);
   find_potential(plan, dispatch);
   correct(plan, dispatch);

@@ -26,6 +26,10 @@ inline constexpr std::array<StagePlan, 3> stages{{
     {2.0 / 3, 2, 1, 2, 0, 0, 1},
 }};
 
+/// What rides the flow without changing it. Called in each stage, while the velocity that the stage
+/// reads is whole, halos included.
+using Passenger = std::function<void(const StagePlan& plan, const Dispatch& dispatch)>;
+
 /// Advances a model in time. Everything here is collective.
 template <class Real>
 class Stepper {
@@ -63,6 +67,12 @@ class Stepper {
   [[nodiscard]] const LaunchOptions& options() const { return options_; }
   void set_options(const LaunchOptions& options);
 
+  /// Call it again whenever the passenger's launches change: the step is then recorded anew.
+  void carry(Passenger passenger) {
+    passenger_ = std::move(passenger);
+    set_options(options_);
+  }
+
   [[nodiscard]] std::size_t bytes() const { return projection_.bytes(); }
 
  private:
@@ -96,6 +106,7 @@ class Stepper {
   PinnedArray<double> host_inputs_;
   DeviceArray<Peaks> peaks_;
   PinnedArray<Peaks> host_peaks_;
+  Passenger passenger_;
   bool warm_ = false;  ///< every kernel has run, so a step can be recorded
   std::optional<Replay> replay_;
 };
