@@ -16,7 +16,7 @@ SLABFLOW_INLINE void run_cell(const Kernel& kernel, const typename Kernel::Level
                               Real& frequency) {
   cell.index += offset;
   cell.i += offset;
-  const auto result = kernel(cell, level, part, WantsRates);
+  auto result = kernel(cell, level, part, WantsRates);
 #pragma GCC unroll 8
   for (int n = 0; n < Kernel::outputs; ++n) {
     if (kernel.writes(n)) kernel.output(n, part)[cell.index] = result.values[n];
@@ -32,10 +32,11 @@ template <bool WantsRates, class Kernel>
 [[gnu::noinline, gnu::flatten]] auto run_row(const Kernel& shared_kernel,
                                              const typename Kernel::Level& shared_level,
                                              const Cell& shared_first, int count, int part) {
-  // Copies, so that the compiler knows that no store changes them.
-  const Kernel kernel = shared_kernel;
-  const auto level = shared_level;
-  const Cell first = shared_first;
+  // Copies, so that the compiler knows that no store changes them. Here and in the physics, a
+  // struct that is copied is not const: GCC would keep it in memory, and not vectorise.
+  Kernel kernel = shared_kernel;
+  auto level = shared_level;
+  Cell first = shared_first;
   typename Kernel::Real advection = 0;
   typename Kernel::Real diffusion = 0;
   typename Kernel::Real frequency = 0;

@@ -13,7 +13,7 @@ SLABFLOW_INLINE Real carrier(const Level& level, const Velocity<Real>& velocity,
   if constexpr (Home == Axis::none) {
     return velocity(side);
   } else if constexpr (Home == Axis::z) {
-    const auto weight = level.carrier_weight[At::z + 2];
+    const auto& weight = level.carrier_weight[At::z + 2];
     return weight.below * velocity(behind<Home>(side)) + weight.above * velocity(ahead<Home>(side));
   } else {
     return (velocity(behind<Home>(side)) + velocity(ahead<Home>(side))) * Real(0.5);
@@ -41,7 +41,7 @@ struct Centred {
 struct Upwind {
   template <Axis A, class Level, class Real, class Quantity, class At>
   SLABFLOW_INLINE static Real value(const Level& level, Real speed, const Quantity& q, At side) {
-    const auto weights = upwind_weights<A, At>(level);
+    auto weights = upwind_weights<A, At>(level);
     const Real back1 = q(shift<A, -1>(side));
     const Real back2 = q(shift<A, -3>(side));
     const Real back3 = q(shift<A, -5>(side));

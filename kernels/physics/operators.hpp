@@ -38,7 +38,7 @@ SLABFLOW_INLINE auto derivative(const Geometry<Level>& grid, const Quantity& qua
 /// The derivative in z at a centre, from the levels on both sides where there are two.
 template <class Level, class Quantity, class At>
 SLABFLOW_INLINE auto centred_lapse(const Geometry<Level>& grid, const Quantity& quantity, At site) {
-  const auto share = grid.level.face_share;
+  const auto& share = grid.level.face_share;
   return share.below * derivative<Axis::z>(grid, quantity, behind<Axis::z>(site)) +
          share.above * derivative<Axis::z>(grid, quantity, ahead<Axis::z>(site));
 }
@@ -47,7 +47,7 @@ SLABFLOW_INLINE auto centred_lapse(const Geometry<Level>& grid, const Quantity& 
 template <class Level, class Flux, class At>
 SLABFLOW_INLINE auto divergence(const Geometry<Level>& grid, const Flux& flux, At site) {
   using enum Axis;
-  const auto weight = grid.level.flux_weight[At::z + 1];
+  const auto& weight = grid.level.flux_weight[At::z + 1];
   return (flux.template across<x>(ahead<x>(site)) - flux.template across<x>(behind<x>(site))) *
              grid.spacing.inverse_dx +
          (flux.template across<y>(ahead<y>(site)) - flux.template across<y>(behind<y>(site))) *

@@ -35,7 +35,7 @@ SLABFLOW_INLINE auto vertical_shear(const Geometry<Level>& grid, const Wind& win
 
 template <class Level, class Wind>
 SLABFLOW_INLINE auto strain_squared(const Geometry<Level>& grid, const Wind& wind, Centre at) {
-  const auto share = grid.level.face_share;
+  const auto& share = grid.level.face_share;
   return horizontal_strain(grid, wind, at) +
          share.below * vertical_shear(grid, wind, behind<Axis::z>(at)) +
          share.above * vertical_shear(grid, wind, ahead<Axis::z>(at));
@@ -54,7 +54,7 @@ template <class Level, class Real, class Features>
 SLABFLOW_INLINE Real stratification(const Geometry<Level>& grid, const Flow<Real>& flow,
                                     const Features& features, Centre at) {
   if (!features.has(feature::buoyancy)) return 0;
-  const auto response = buoyancy_response(grid.level.centre_air, flow, features, at);
+  auto response = buoyancy_response(grid.level.centre_air, flow, features, at);
   const Real heat = centred_lapse(grid, flow.heat, at);
   if (!features.has(feature::moisture)) return response.to_heat * heat;
   return response(heat, centred_lapse(grid, flow.water, at));

@@ -66,7 +66,7 @@ template <class Real>
 SLABFLOW_INLINE Cloud<Real> condense(const Air<Real>& air, Real theta, Real total_water) {
   constexpr Real heating = Real(condensation_heating);
   const Real cold = (air.theta_offset + theta) * air.exner;
-  const Saturation<Real> first = saturation(cold, air.pressure);
+  Saturation<Real> first = saturation(cold, air.pressure);
   if (total_water <= first.humidity) return {0, 0};
 
   // Two steps of Halley's method leave 1e-10 of the water in a real cloud.
@@ -77,7 +77,7 @@ SLABFLOW_INLINE Cloud<Real> condense(const Air<Real>& air, Real theta, Real tota
     return water + excess * slope / larger(slope * slope + bend, slope * slope / 2);
   };
   const Real guess = improve(0, first);
-  const Saturation<Real> second = saturation(cold + heating * guess, air.pressure);
+  Saturation<Real> second = saturation(cold + heating * guess, air.pressure);
   return {clamped(improve(guess, second), Real(0), total_water), second.slope};
 }
 
@@ -105,7 +105,7 @@ struct BuoyancyResponse {
 template <class Real>
 SLABFLOW_INLINE BuoyancyResponse<Real> moist_response(const Air<Real>& air, Real theta,
                                                       Real total_water) {
-  const Cloud<Real> cloud = condense(air, theta, total_water);
+  Cloud<Real> cloud = condense(air, theta, total_water);
   const Real absolute = air.theta_offset + theta + air.warming * cloud.water;
   const Real factor =
       1 + Real(vapour_lightness) * total_water - Real(1 + vapour_lightness) * cloud.water;
