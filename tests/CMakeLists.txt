@@ -1,5 +1,6 @@
 include("${PROJECT_SOURCE_DIR}/cmake/testing.cmake")
 
+add_subdirectory(support)
 add_subdirectory(mesh)
 add_subdirectory(kernels)
 add_subdirectory(output)

@@ -1,0 +1,14 @@
+#include <gmock/gmock.h>
+
+#include "mesh/machine.hpp"
+#include "mesh/ranks.hpp"
+
+int main(int argc, char** argv) {
+  const slabflow::ranks::Session ranks;
+  testing::InitGoogleMock(&argc, argv);
+  if (GTEST_FLAG_GET(list_tests)) return RUN_ALL_TESTS();
+  // Every rank checks the same joined values, so one report is enough.
+  if (slabflow::ranks::rank() > 0) GTEST_FLAG_SET(brief, true);
+  const slabflow::machine::Session machine;
+  return RUN_ALL_TESTS();
+}
