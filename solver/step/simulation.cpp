@@ -133,8 +133,10 @@ class SimulationIn final : public Simulation {
     step_limit_ = std::min(stable, wanted.max_step.value_or(INFINITY));
   }
 
-  /// The pressure does not depend on it, but one of the usual size keeps round-off small.
-  [[nodiscard]] double pressure_step() const { return std::isinf(step_limit_) ? 1 : step_limit_; }
+  /// The pressure does not depend on it, but a long one drowns the round-off of the velocity.
+  [[nodiscard]] double pressure_step() const {
+    return 1024 * (std::isinf(step_limit_) ? 1 : step_limit_);
+  }
 
   void diagnose() {
     if (known_ != Known::pressure) stepper_.diagnose(time_, pressure_step());
