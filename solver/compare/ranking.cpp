@@ -4,13 +4,27 @@
 #include <cmath>
 
 namespace slabflow::comparison {
+namespace {
+
+/// How many samples each end of the interval can leave out. The number of samples on one side of
+/// the true median is binomial, and each side may miss once in twenty.
+std::size_t spare_samples(std::size_t count) {
+  double chance = std::pow(0.5, count);
+  double missed = chance;
+  for (std::size_t spare = 0; spare < count / 2; ++spare) {
+    chance *= static_cast<double>(count - spare) / static_cast<double>(spare + 1);
+    missed += chance;
+    if (missed > 0.05) return spare;
+  }
+  return 0;
+}
+
+}  // namespace
 
 Estimate estimate(std::vector<double> samples) {
   std::ranges::sort(samples);
   const std::size_t count = samples.size();
-  // The number of samples below the true median is binomial, with a deviation of sqrt(count) / 2.
-  const auto n = static_cast<double>(count);
-  const auto outside = static_cast<std::size_t>(std::max(0.0, n / 2 - 0.8 * std::sqrt(n)));
+  const std::size_t outside = spare_samples(count);
   return {(samples[(count - 1) / 2] + samples[count / 2]) / 2, samples[outside],
           samples[count - 1 - outside]};
 }

@@ -6,7 +6,8 @@
 /// From repeated times to a verdict.
 namespace slabflow::comparison {
 
-/// A median, with the two samples that bound it at about 90% confidence whatever the distribution.
+/// A median, with the two samples that bound it whatever the distribution: from five samples on, at
+/// a confidence of 90% or more.
 struct Estimate {
   double median = 0;
   double low = 0;
