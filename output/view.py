@@ -4,7 +4,7 @@ import json
 import math
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 from paraview import simple
 
@@ -19,6 +19,10 @@ SKY = [[0.55, 0.71, 0.88], [0.10, 0.28, 0.58]]
 SEA = [[0.02, 0.10, 0.24], [0.05, 0.24, 0.43], [0.20, 0.48, 0.62]]
 COLD_TO_HOT = [[0.02, 0.19, 0.45], [0.26, 0.58, 0.80], [0.95, 0.95, 0.93],
                [0.96, 0.55, 0.25], [0.60, 0.04, 0.10]]
+# Dark at zero, so that still air fades into the background.
+DOWN_TO_UP = [[0.62, 0.90, 1.00], [0.13, 0.45, 0.85], [0.10, 0.11, 0.17],
+              [0.90, 0.33, 0.10], [1.00, 0.88, 0.45]]
+GLOW = [1.0, 0.66, 0.24]
 
 
 def run_folder() -> Path:
@@ -64,15 +68,21 @@ def variable_to_colour(reader: Any) -> str:
     names: list[str] = reader.CellData.keys()
     varying = [name for name in names if len(set(range_of([reader], name))) > 1]
     choice = [name for name in varying if name not in NEVER_COLOURED] or names
-    return next((name for name in SHOWN_FIRST if name in choice), choice[0])
+    # Vortices stand out in the colours of the wind that carries them.
+    order = ["vorticity", "u", *SHOWN_FIRST] if "q_criterion" in names else SHOWN_FIRST
+    return next((name for name in order if name in choice), choice[0])
 
 
-def colour_table(sources: list[Any], name: str, colours: list[list[float]]) -> Any:
+def colour_table(sources: list[Any], name: str, colours: Optional[list[list[float]]] = None) -> Any:
     """Spreads the colours over the usual values at the last time, and keeps them there."""
     low, high = range_of(sources, name)
+    usual = COLD_TO_HOT
     if name in AROUND_ZERO:
         high = 0.6 * max(-low, high)
-        low = -high
+        low, usual = -high, DOWN_TO_UP
+    elif name == "vorticity":
+        low, high, usual = 0, 0.6 * high, DOWN_TO_UP[2:]
+    colours = colours or usual
     if high <= low:
         low, high = low - 1, high + 1
     table = simple.GetColorTransferFunction(name)
@@ -88,11 +98,12 @@ def paint(view: Any, source: Any, name: str, table: Any, legend: bool = True) ->
     display.Representation = "Surface"
     display.ColorArrayName = ["POINTS" if name in source.PointData.keys() else "CELLS", name]
     display.LookupTable = table
-    display.Ambient, display.Diffuse = 0.55, 0.5
+    display.Ambient, display.Diffuse = 0.75, 0.3
     bar = simple.GetScalarBar(table, view)
     bar.Title, bar.ComponentTitle, bar.Visibility = name, "", legend
     bar.TitleColor = bar.LabelColor = WHITE
-    bar.AddRangeLabels = 0
+    bar.AddRangeLabels, bar.HorizontalTitle = 0, 1
+    bar.WindowLocation, bar.Position = "Any Location", [0.91, 0.08]
     return display
 
 
@@ -135,7 +146,7 @@ def show_volume(view: Any, fields: Any, clouds: bool) -> None:
         display.Ambient, display.Diffuse = 0.38, 0.72
         return
 
-    table = colour_table([fields], name, COLD_TO_HOT)
+    table = colour_table([fields], name)
     walls = [cut(points, 0, low[0] + 0.001 * size[0], time),
              cut(points, 1, low[1] + 0.999 * size[1], time)]
     for plane in [floor, *walls]:
@@ -144,15 +155,17 @@ def show_volume(view: Any, fields: Any, clouds: bool) -> None:
         level = 0.08 * range_of([fields], "q_criterion")[1]
         display = surface(view, points, "vortices", "q_criterion", level, WHITE)
         display.ColorArrayName, display.LookupTable = ["POINTS", name], table
+    elif name == "b":
+        coldest, warmest = range_of([fields], name)
+        surface(view, points, "plumes", name, coldest + 0.7 * (warmest - coldest), GLOW)
     elif "w" in names:
-        level = 0.4 * range_of([fields], "w")[1]
-        surface(view, points, "updrafts", "w", level, COLD_TO_HOT[3])
+        surface(view, points, "updrafts", "w", 0.4 * range_of([fields], "w")[1], GLOW)
 
 
 def show_planes(view: Any, planes: list[Any]) -> None:
     name = variable_to_colour(planes[0])
     planes = [plane for plane in planes if name in plane.CellData.keys()]
-    table = colour_table(planes, name, COLD_TO_HOT)
+    table = colour_table(planes, name)
     for plane in planes:
         paint(view, plane, name, table)
 
@@ -161,7 +174,7 @@ def show_particles(view: Any, particles: Any) -> None:
     display = simple.Show(particles, view)
     display.Representation, display.PointSize = "Points", 2
     display.ColorArrayName = ["POINTS", ""]
-    display.AmbientColor = display.DiffuseColor = [1.0, 0.85, 0.2]
+    display.AmbientColor = display.DiffuseColor = WHITE
 
 
 def show_captions(view: Any, title: str, source: Any) -> None:
@@ -177,10 +190,12 @@ def show_captions(view: Any, title: str, source: Any) -> None:
 def aim_camera(view: Any, low: list[float], size: list[float], facing: list[int]) -> None:
     """Looks straight along a flat axis, or else from above one corner."""
     centre = [start + side / 2 for start, side in zip(low, size)]
-    direction = [0.52, -0.77, 0.37]
+    direction = [0.5, -0.76, 0.42]
     if facing:
         direction = [[1.0, 0, 0], [0, -1.0, 0], [0, 0, 1.0]][facing[0]]
-    distance = 1.95 * math.hypot(*size)
+    else:
+        centre[2] -= 0.05 * math.hypot(*size)  # perspective makes the near corner hang low
+    distance = 1.35 * math.hypot(*size) + 0.9 * size[2]
     view.CameraFocalPoint = view.CenterOfRotation = centre
     view.CameraPosition = [at + distance * towards for at, towards in zip(centre, direction)]
     view.CameraViewUp = [0, 1, 0] if facing[:1] == [2] else [0, 0, 1]

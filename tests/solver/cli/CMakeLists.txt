@@ -1,0 +1,3 @@
+foreach(topic IN ITEMS commands files ranks resume survival)
+  slabflow_python_test(cli_${topic} test_${topic}.py)
+endforeach()

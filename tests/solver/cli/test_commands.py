@@ -48,10 +48,10 @@ def test_help_and_version():
     ("run small.toml --wall-limit 0", "--wall-limit"),
     ("run small.toml --grid 8x8", "--grid"),
     ("run small.toml --grid 8x0x8", "--grid"),
-    ("run small.toml --grid 20000x20000x20000", "B"),
+    ("run small.toml --grid 20000x20000x200", "GB"),
     ("run small.toml --precision half", "single or double"),
     ("run small.toml --strategy fast", "precompute"),
-    ("run small.toml --block 64x64", "512"),
+    ("run small.toml --block 9999x9999", "the limit is"),
     ("run small.toml --coarsen 3", "coarsen"),
     ("run small.toml --launch persistent", "compare"),
     ("run small.toml --threads 0", "--threads"),
@@ -68,7 +68,7 @@ def test_help_and_version():
     ("compare small.toml --strategy shared,fast", "'fast'"),
     ("compare small.toml --coarsen 1,,2", "--coarsen"),
     ("compare small.toml --block ''", "--block"),
-    ("check small.toml --block 64x64", "512"),
+    ("check small.toml --block 9999x9999", "the limit is"),
 ])
 def test_bad_input_is_named_and_writes_nothing(words, cause):
     done = slabflow(*shlex.split(words), status=2)
@@ -102,7 +102,7 @@ def test_a_folder_that_holds_a_run_is_never_overwritten_unless_asked():
     before = all_bytes("out")
     assert "--overwrite" in run("out", status=2).stderr
     run("out", "--overwrite", "--set", "time.ennd=1", status=2)
-    run("out", "--overwrite", "--grid", "20000x20000x20000", status=2)
+    run("out", "--overwrite", "--grid", "20000x20000x200", status=2)
     assert all_bytes("out") == before
 
 

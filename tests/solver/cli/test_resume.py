@@ -1,8 +1,10 @@
 """--resume and --from."""
 
 import shutil
+import zlib
 from pathlib import Path
 
+import netCDF4
 import numpy as np
 import pytest
 from harness import (all_bytes, assert_same_results, checkpoints, read_grid, read_netcdf, results,
@@ -108,6 +110,18 @@ def test_a_damaged_checkpoint_is_named_and_the_one_before_it_is_used(damage):
     assert max(series("out")) == 60 and read_netcdf("out/statistics.nc")["time"][-1] == 80
     run("out", "--resume")
     assert_same_results("out", unbroken)
+
+
+def test_an_edited_checkpoint_is_taken_once_it_has_a_new_checksum():
+    run("spun")
+    path = checkpoints("spun")[-1]
+    with netCDF4.Dataset(path, "a") as file:
+        file["theta"][:] = 305
+    assert "damaged" in run("new", "--from", path, status=2).stderr
+    content = path.read_bytes()
+    path.write_bytes(content + b"slabflow crc32 %08x\n" % zlib.crc32(content))
+    run("new", "--from", path, "--steps", "0")
+    np.testing.assert_allclose(read_grid(series("new")[0])["theta"], 305)
 
 
 @pytest.mark.parametrize("flags, cause", [

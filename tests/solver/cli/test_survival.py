@@ -94,7 +94,8 @@ def assert_a_failed_write_is_survived(folder, flags, failed, make_room):
     ("case.toml", 700, []),
     (".vtr", 10_000, settings("output.statistics=unset")),
     ("checkpoint_", 20_000, settings("output.statistics=unset")),
-    ("fields_00000000.nc", 20_000, settings("output.statistics=unset", "output.fields.netcdf=true")),
+    ("fields_00000000.nc", 20_000,
+     settings("output.statistics=unset", "output.fields.netcdf=true")),
     ("statistics.nc", 100_000, settings("output.statistics.every=0.25")),
 ])
 def test_a_limit_on_file_size_is_survived(name, size, flags):
@@ -127,7 +128,7 @@ def test_a_full_disk_is_survived(small_disk, kilobytes):
 
 def test_a_blow_up_says_where_and_the_last_good_checkpoint_survives():
     failed = run("out", *BLOW_UP, status=1)
-    assert "cell" in failed.stderr and "time" in failed.stderr
+    assert "cell" in failed.stderr and "t = 5" in failed.stderr
     assert summary("out")["status"] == "failed"
     assert_everything_opens("out")
     assert len(checkpoints("out")) == 1
