@@ -35,6 +35,11 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+bool on_terminal() {
+  // Open MPI gives each rank a pseudo-terminal as its standard output, also in a batch job.
+  return ::isatty(STDOUT_FILENO) != 0 && ::isatty(STDERR_FILENO) != 0;
+}
+
 /// All that is settled before any field is allocated.
 struct Plan {
   const RunRequest& request;
@@ -79,7 +84,7 @@ Run::Run(const Plan& plan, Simulation& simulation, OutputQueue& queue)
       queue_(queue),
       clock_(plan.loaded.setup, plan.start.resumed().value_or(Clock::Reading{})),
       progress_({plan.loaded.setup.time.end, plan.request.steps, plan.request.wall_limit},
-                clock_.reading(), plan.wall.seconds(), ::isatty(STDOUT_FILENO) != 0) {
+                clock_.reading(), plan.wall.seconds(), on_terminal()) {
   const Grid& grid = plan.loaded.setup.grid;
   std::array bytes{static_cast<double>(simulation.allocated_bytes())};
   ranks::sum(bytes);

@@ -32,7 +32,8 @@ def messages(done):
 
 def test_pieces_join_into_the_one_rank_result():
     run("one", *FLAGS)
-    assert run("three", *FLAGS, ranks=3).stdout.count("Finished") == 1
+    log = run("three", *FLAGS, ranks=3).stdout
+    assert log.count("Finished") == 1 and "\033" not in log
     assert summary("three")["ranks"] == 3 and series("three")[120].suffix == ".pvtr"
     assert_same_to_round_off("three", "one")
     last = series("three")[120]
