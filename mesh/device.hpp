@@ -8,6 +8,14 @@
 
 #define SLABFLOW_INLINE KOKKOS_FORCEINLINE_FUNCTION
 
+// Not KOKKOS_LAMBDA: nvcc copies a lambda that the host can call too through a pointer that is
+// private to one source file, and null in any other that shares the lambda's header.
+#ifdef SLABFLOW_CUDA
+#define SLABFLOW_LAMBDA [=] __device__
+#else
+#define SLABFLOW_LAMBDA [=]
+#endif
+
 #ifdef __CUDA_ARCH__
 #define SLABFLOW_ROLLED _Pragma("unroll 1")
 #define SLABFLOW_UNROLLED _Pragma("unroll")

@@ -51,7 +51,7 @@ struct Layout {
     return (cells + 2 * reach + words - 1) / words * words;
   }
 
-  [[nodiscard]] std::size_t words() const {
+  [[nodiscard]] SLABFLOW_INLINE std::size_t words() const {
     return static_cast<std::size_t>(plane) * (levels.count() + 2 * halo);
   }
 

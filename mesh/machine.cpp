@@ -81,6 +81,12 @@ std::string machine::name() {
   return properties.name;
 }
 
+int machine::processors() {
+  int count = 0;
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device().cuda_device()));
+  return count;
+}
+
 std::size_t machine::available_memory() {
   std::size_t free = 0;
   std::size_t total = 0;
@@ -107,8 +113,12 @@ machine::Session::Session(int threads) {
   queue().emplace();
 }
 
+int machine::processors() {
+  return omp_get_max_threads();
+}
+
 std::string machine::name() {
-  const int threads = omp_get_max_threads();
+  const int threads = processors();
   return "CPU, " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
 }
 

@@ -22,6 +22,7 @@ class Session {
 // These need a session.
 std::string name();              ///< "NVIDIA H100 80GB HBM3" or "CPU, 2 threads"
 std::size_t available_memory();  ///< bytes that this rank can still allocate for fields
+int processors();                ///< the GPU's multiprocessors, or this rank's CPU threads
 double measure_copy_speed();     ///< bytes read plus written per second
 
 }  // namespace slabflow::machine

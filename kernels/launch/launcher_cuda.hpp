@@ -51,6 +51,19 @@ __device__ __forceinline__ void run_cells(const Kernel& kernel, const Slab<Level
   }
 }
 
+/// Starts the next level's inputs on their way from memory. The stencil kernels have too few
+/// resident warps to hide that wait.
+template <int Cells, class Kernel>
+__device__ __forceinline__ void prefetch_above(const Kernel& kernel, const Cell& cell) {
+  kernel.inputs([&](const auto* field, int reach) {
+#pragma unroll
+    for (int n = 0; n < Cells; ++n) {
+      const int index = cell.index + n * static_cast<int>(blockDim.x) + (reach + 1) * cell.plane;
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(field + index));
+    }
+  });
+}
+
 template <class Real>
 __device__ void publish(Rates<Real> peak, Peaks& peaks) {
   for (int distance = warp_threads / 2; distance > 0; distance /= 2) {
@@ -73,25 +86,15 @@ __device__ __forceinline__ void run_block(const Kernel& kernel, const Slab<Level
   const Levels levels = stack_of(slab, stack);
   Cell cell = layout.cell(i, j, levels.begin);
   Rates<typename Kernel::Real> peak;
+  // Smaller fields never leave the L2 cache.
+  const bool prefetches = layout.words() * sizeof(typename Kernel::Real) > (4 << 20);
 
 #pragma unroll 1
   for (; cell.k < levels.end; ++cell.k, cell.index += layout.plane) {
     Level own;
     const Level& level = level_terms<TheShape::strategy>(slab, cell.k, own);
     if (!has_cells) continue;
-    if (slab.options.prefetch && cell.k + slab.options.prefetch % 10 < levels.end) {
-      kernel.inputs([&](const auto* field, int reach) {
-#pragma unroll
-        for (int n = 0; n < coarsen; ++n) {
-          const auto* next = field + (cell.index + n * width +
-                                      (reach + slab.options.prefetch % 10) * layout.plane);
-          if (slab.options.prefetch > 10)
-            asm volatile("prefetch.global.L1 [%0];" ::"l"(next));
-          else
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(next));
-        }
-      });
-    }
+    if (prefetches && cell.k + 1 < levels.end) prefetch_above<coarsen>(kernel, cell);
 #pragma unroll 1
     for (int part = 0; part < kernel.parts(); ++part) {
       if constexpr (TheShape::remainder == Remainder::guard) {
@@ -109,7 +112,7 @@ __device__ __forceinline__ void run_block(const Kernel& kernel, const Slab<Level
   if (Kernel::has_rates && slab.peaks != nullptr) publish(peak, *slab.peaks);
 }
 
-template <class TheShape, class Kernel, int Threads = Kernel::resident_threads, int MinBlocks = 1>
+template <class TheShape, class Kernel, int Threads, int MinBlocks = 1>
 __global__ void __launch_bounds__(Threads, MinBlocks)
     slab_kernel(const __grid_constant__ Kernel kernel,
                 const __grid_constant__ Slab<typename Kernel::Level> slab, const Tiling tiling) {
@@ -137,14 +140,9 @@ void as_constant(Value value, const Run& run) {
 
 template <class Run>
 void with_shape(const LaunchOptions& options, const Run& run) {
-#ifdef DEV_FEW
-  as_constant<Strategy::precompute>(options.strategy, [&](auto strategy) {
-    as_constant<1, 2>(options.coarsen, [&](auto coarsen) {
-#else
-  as_constant<Strategy::recompute, Strategy::shared, Strategy::cooperative, Strategy::precompute>(
-      options.strategy, [&](auto strategy) {
-        as_constant<1, 2, 4>(options.coarsen, [&](auto coarsen) {
-#endif
+  using enum Strategy;
+  as_constant<recompute, shared, cooperative, precompute>(options.strategy, [&](auto strategy) {
+    as_constant<1, 2, 4>(options.coarsen, [&](auto coarsen) {
       run(Shape<decltype(strategy)::value, decltype(coarsen)::value>{});
     });
   });
@@ -155,22 +153,20 @@ void with_shape(const LaunchOptions& options, const Run& run) {
 template <class Kernel>
 void launch(const Kernel& kernel, const Slab<typename Kernel::Level>& slab) {
   gpu::with_shape(slab.options, [&](auto shape) {
-#ifdef DEV_FEW
-    const char* e = getenv(Kernel::has_rates ? "RESC" : "REST");
-    gpu::as_constant<512, 768, 1024>(e ? atoi(e) : 512, [&](auto t) {
-      gpu::start(gpu::slab_kernel<decltype(shape), Kernel, decltype(t)::value>, kernel, slab);
-    });
-#else
-    gpu::start(gpu::slab_kernel<decltype(shape), Kernel>, kernel, slab);
-#endif
+    // More cells need all the registers that the largest block allows.
+    constexpr int threads =
+        decltype(shape)::coarsen == 1 ? Kernel::resident_threads : max_block_threads;
+    gpu::start(gpu::slab_kernel<decltype(shape), Kernel, threads>, kernel, slab);
   });
 }
 
+/// These kernels only stream through memory, which low stacks of two cells a thread do best.
 template <class Kernel>
 void launch_with_table(const Kernel& kernel, Slab<typename Kernel::Level> slab) {
-  constexpr int coarsen = 2;
-  slab.options.coarsen = coarsen;
-  gpu::start(gpu::slab_kernel<gpu::Shape<Strategy::precompute, coarsen>, Kernel>, kernel, slab);
+  using Streaming = gpu::Shape<Strategy::precompute, 2>;
+  slab.options.coarsen = Streaming::coarsen;
+  slab.options.climb = 2;
+  gpu::start(gpu::slab_kernel<Streaming, Kernel, Kernel::resident_threads>, kernel, slab);
 }
 
 }  // namespace slabflow

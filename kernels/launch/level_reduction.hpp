@@ -136,7 +136,7 @@ void join_strips(const ReductionShape& shape, int rows, const double* partial, d
   const int levels = shape.levels.count();
   const double cells = static_cast<double>(shape.layout.nx) * shape.layout.ny;
   for_each(
-      "join_strips", std::int64_t{rows} * levels, KOKKOS_LAMBDA(std::int64_t n) {
+      "join_strips", std::int64_t{rows} * levels, SLABFLOW_LAMBDA(std::int64_t n) {
         double total = 0;
         for (int strip = 0; strip < shape.strips; ++strip) {
           total = Join::join(total, partial[n * shape.strips + strip]);

@@ -32,7 +32,6 @@ struct LaunchOptions {
   int coarsen = 0;  ///< cells per thread: 1, 2 or 4; 0 asks for the default
   int climb = 0;    ///< levels that a block takes in turn; 0 asks for the default
   Launch launch = Launch::graph;
-  int prefetch = 0;
 
   bool operator==(const LaunchOptions&) const = default;
 };

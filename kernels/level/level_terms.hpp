@@ -73,14 +73,14 @@ class LevelTable {
     Level* rows = rows_.data();
     for_each(
         "level_table", column.nz,
-        KOKKOS_LAMBDA(std::int64_t k) { rows[k].compute_all(column, static_cast<int>(k)); });
+        SLABFLOW_LAMBDA(std::int64_t k) { rows[k].compute_all(column, static_cast<int>(k)); });
   }
 
   /// Computes again the terms whose inputs can change.
   void refresh(const Inputs& column, Levels levels) const {
     Level* rows = rows_.data();
     for_each(
-        "level_table", levels.count(), KOKKOS_LAMBDA(std::int64_t n) {
+        "level_table", levels.count(), SLABFLOW_LAMBDA(std::int64_t n) {
           const int k = levels.begin + static_cast<int>(n);
           rows[k].compute_varying(column, k);
         });

@@ -7,7 +7,7 @@
 /// Advective fluxes of a quantity that lives on the faces across `Home`, or at the centres.
 namespace slabflow {
 
-/// The velocity through a side of the quantity's control volume.
+/// The velocity through a side of the quantity's control volume, over `carrier_scale`.
 template <Axis Home, class Level, class Real, class At>
 SLABFLOW_INLINE Real carrier(const Level& level, const Velocity<Real>& velocity, At side) {
   if constexpr (Home == Axis::none) {
@@ -16,9 +16,12 @@ SLABFLOW_INLINE Real carrier(const Level& level, const Velocity<Real>& velocity,
     const auto& weight = level.carrier_weight[At::z + 2];
     return weight.below * velocity(behind<Home>(side)) + weight.above * velocity(ahead<Home>(side));
   } else {
-    return (velocity(behind<Home>(side)) + velocity(ahead<Home>(side))) * Real(0.5);
+    return velocity(behind<Home>(side)) + velocity(ahead<Home>(side));
   }
 }
+
+template <Axis Home>
+inline constexpr double carrier_scale = Home == Axis::x || Home == Axis::y ? 0.5 : 1;
 
 template <Axis A, class At, class Level>
 SLABFLOW_INLINE auto upwind_weights(const Level& level) {
@@ -31,14 +34,18 @@ SLABFLOW_INLINE auto upwind_weights(const Level& level) {
 
 /// Second order. It conserves energy and variance.
 struct Centred {
+  static constexpr double scale = 0.5;
+
   template <Axis A, class Level, class Real, class Quantity, class At>
   SLABFLOW_INLINE static Real flux(const Level& /*level*/, Real speed, const Quantity& q, At side) {
-    return speed * Real(0.5) * (q(behind<A>(side)) + q(ahead<A>(side)));
+    return speed * (q(behind<A>(side)) + q(ahead<A>(side)));
   }
 };
 
 /// Fifth order (Wicker and Skamarock 2002).
 struct Upwind {
+  static constexpr double scale = 1;
+
   template <Axis A, class Level, class Real, class Quantity, class At>
   SLABFLOW_INLINE static Real value(const Level& level, Real speed, const Quantity& q, At side) {
     auto weights = upwind_weights<A, At>(level);
@@ -66,6 +73,8 @@ struct Upwind {
 /// The fifth-order value, kept from leaving the upstream cell's by more than the difference on
 /// either side of that cell. A stage then makes no new extreme, up to a Courant number of 1/2.
 struct Limited {
+  static constexpr double scale = 1;
+
   template <Axis A, class Level, class Real, class Quantity, class At>
   SLABFLOW_INLINE static Real flux(const Level& level, Real speed, const Quantity& q, At side) {
     const Real back1 = q(shift<A, -1>(side));
@@ -83,8 +92,12 @@ struct Limited {
   }
 };
 
+/// The flux is `scale` times `across`: the halves of all the averages wait for one multiplication
+/// after the sides are summed.
 template <class Scheme, class Level, class Real, Axis Home>
 struct AdvectiveFlux {
+  static constexpr Real scale = Real(Scheme::scale * carrier_scale<Home>);
+
   const Level& level;
   const Velocity<Real>& velocity;
   const Field<Real, Home>& quantity;

@@ -23,20 +23,21 @@ struct Terms {
   [[nodiscard]] SLABFLOW_INLINE Geometry<Level> grid() const { return {constants.spacing, level}; }
 
   template <class Scheme, Axis Home>
-  [[nodiscard]] SLABFLOW_INLINE auto advective_flux(const Field<Real, Home>& q) const {
-    return AdvectiveFlux<Scheme, Level, Real, Home>{level, flow.velocity, q};
+  [[nodiscard]] SLABFLOW_INLINE Real advection_by(const Field<Real, Home>& q) const {
+    const AdvectiveFlux<Scheme, Level, Real, Home> flux{level, flow.velocity, q};
+    return -flux.scale * divergence(grid(), flux, home<Home>(cell));
+  }
+
+  /// What that advection carries up through the cell's lower face.
+  template <class Scheme, Axis Home>
+  [[nodiscard]] SLABFLOW_INLINE Real upward_flux_by(const Field<Real, Home>& q) const {
+    const AdvectiveFlux<Scheme, Level, Real, Home> flux{level, flow.velocity, q};
+    return flux.scale * flux.template across<Axis::z>(behind<Axis::z>(home<Home>(cell)));
   }
 
   template <Axis Home>
   [[nodiscard]] SLABFLOW_INLINE Real advection(const Field<Real, Home>& q) const {
-    if (features.has(feature::upwind)) {
-      return -divergence(grid(), advective_flux<Upwind>(q), home<Home>(cell));
-    }
-    return -divergence(grid(), advective_flux<Centred>(q), home<Home>(cell));
-  }
-
-  [[nodiscard]] SLABFLOW_INLINE Real limited_advection(const Field<Real>& q) const {
-    return -divergence(grid(), advective_flux<Limited>(q), Centre{cell});
+    return features.has(feature::upwind) ? advection_by<Upwind>(q) : advection_by<Centred>(q);
   }
 
   template <class At>
@@ -108,7 +109,7 @@ struct Terms {
   /// The whole tendency of a scalar.
   [[nodiscard]] SLABFLOW_INLINE Real scalar(const Field<Real>& q,
                                             const FieldForcing<Real>& by) const {
-    const Real carried = features.has(feature::limiter) ? limited_advection(q) : advection(q);
+    const Real carried = features.has(feature::limiter) ? advection_by<Limited>(q) : advection(q);
     return carried + diffusion(q) + forcing(q, by);
   }
 

@@ -9,7 +9,7 @@ template <class Real>
 struct DivergenceKernel : SlabKernel<TendencyLevel<Real>, 1> {
   using Level = TendencyLevel<Real>;
 
-  static constexpr int resident_threads = 1024;
+  [[maybe_unused]] static constexpr int resident_threads = 1024;
 
   HorizontalSpacing<Real> spacing;
   Velocity<Real> velocity;

@@ -55,7 +55,7 @@ void fill_ghosts(const Layout& layout, Real* field) {
   const int per_row = 2 * layout.images;
   for_each(
       "pressure_ghosts", std::int64_t{per_row} * layout.ny * layout.levels.count(),
-      KOKKOS_LAMBDA(std::int64_t n) {
+      SLABFLOW_LAMBDA(std::int64_t n) {
         Real* row = field + n / per_row * layout.pitch;
         const int ghost = static_cast<int>(n % per_row) - layout.images;
         const int i = ghost < 0 ? ghost : layout.nx + ghost;

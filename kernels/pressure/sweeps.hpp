@@ -64,7 +64,7 @@ SLABFLOW_INLINE void visit_band(const Sweeps<Real>& sweeps, int first, int k, co
 template <class Real>
 void sweep_in_bands(const Sweeps<Real>& sweeps) {
   for_each(
-      "tridiagonal", pieces(sweeps.modes, band_modes), KOKKOS_LAMBDA(std::int64_t band) {
+      "tridiagonal", pieces(sweeps.modes, band_modes), SLABFLOW_LAMBDA(std::int64_t band) {
         const int first = static_cast<int>(band) * band_modes;
         const int columns = 2 * smaller(band_modes, sweeps.modes - first);
         std::array<Real, 2 * band_modes> carried{};
@@ -89,7 +89,7 @@ void sweep_in_bands(const Sweeps<Real>& sweeps) {
 template <class Real>
 void find_ends(const Sweeps<Real>& sweeps) {
   for_each(
-      "tridiagonal_ends", pieces(sweeps.modes, band_modes), KOKKOS_LAMBDA(std::int64_t band) {
+      "tridiagonal_ends", pieces(sweeps.modes, band_modes), SLABFLOW_LAMBDA(std::int64_t band) {
         const int first = static_cast<int>(band) * band_modes;
         const int columns = 2 * smaller(band_modes, sweeps.modes - first);
         std::array<Real, 2 * band_modes> upward{};
@@ -106,99 +106,6 @@ void find_ends(const Sweeps<Real>& sweeps) {
         }
         for (int n = 0; n < columns; ++n) sweeps.ends[2 * first + n] = {downward[n], upward[n]};
       });
-}
-
-#ifdef SLABFLOW_CUDA
-namespace gpu {
-
-inline constexpr int piece_levels = 16;
-
-/// Each thread holds a piece of one column in registers, so memory is read and written once.
-template <class Real>
-__global__ void __launch_bounds__(max_block_threads) sweep_in_pieces(const Sweeps<Real> sweeps) {
-  struct Affine {
-    Real gain;
-    Real offset;
-  };
-  __shared__ Affine upward[max_block_threads];
-  __shared__ Affine downward[max_block_threads];
-  const int width = static_cast<int>(blockDim.x);
-  const int lane = static_cast<int>(threadIdx.x);
-  const int piece = static_cast<int>(threadIdx.y);
-  const int column = static_cast<int>(blockIdx.x) * width + lane;
-  const int first = piece * piece_levels;
-  const int count = sweeps.levels - first;
-  const BelowAbove<Real>* coupling = sweeps.coupling + first;
-  const BelowAbove<Real> entering = sweeps.entering(column);
-
-  Real values[piece_levels];
-  Real pivots[piece_levels];
-#pragma unroll
-  for (int n = 0; n < piece_levels; ++n) {
-    values[n] = n < count ? sweeps.values[2 * sweeps.row(first + n) + column] : 0;
-    pivots[n] = n < count ? sweeps.pivots[sweeps.row(first + n) + column / 2] : 0;
-  }
-
-  Affine through{1, 0};
-#pragma unroll
-  for (int n = 0; n < piece_levels; ++n) {
-    if (n >= count) continue;
-    through = {eliminate<Real>(0, pivots[n], coupling[n].below, through.gain),
-               eliminate(values[n], pivots[n], coupling[n].below, through.offset)};
-  }
-  upward[piece * width + lane] = through;
-  __syncthreads();
-  Real carried = entering.below;
-  for (int other = 0; other < piece; ++other) {
-    carried = upward[other * width + lane].offset + upward[other * width + lane].gain * carried;
-  }
-#pragma unroll
-  for (int n = 0; n < piece_levels; ++n) {
-    if (n < count)
-      values[n] = carried = eliminate(values[n], pivots[n], coupling[n].below, carried);
-  }
-
-  through = {1, 0};
-#pragma unroll
-  for (int n = piece_levels - 1; n >= 0; --n) {
-    if (n >= count) continue;
-    through = {substitute<Real>(0, pivots[n], coupling[n].above, through.gain),
-               substitute(values[n], pivots[n], coupling[n].above, through.offset)};
-  }
-  downward[piece * width + lane] = through;
-  __syncthreads();
-  carried = entering.above;
-  for (int other = static_cast<int>(blockDim.y) - 1; other > piece; --other) {
-    carried = downward[other * width + lane].offset + downward[other * width + lane].gain * carried;
-  }
-#pragma unroll
-  for (int n = piece_levels - 1; n >= 0; --n) {
-    if (n >= count) continue;
-    carried = substitute(values[n], pivots[n], coupling[n].above, carried);
-    sweeps.values[2 * sweeps.row(first + n) + column] = carried;
-  }
-}
-
-}  // namespace gpu
-#endif
-
-/// Solves in place.
-template <class Real>
-void sweep(const Sweeps<Real>& sweeps) {
-#ifdef SLABFLOW_CUDA
-  // The padded number of columns is a multiple of every width.
-  const int depth = pieces(sweeps.levels, gpu::piece_levels);
-  int width = warp_threads;
-  while (width * depth > max_block_threads / 2 && width * sizeof(Real) > 64) width /= 2;
-  while (width * depth > max_block_threads && width > 4) width /= 2;
-  if (width * depth <= max_block_threads) {
-    gpu::sweep_in_pieces<<<2 * sweeps.modes / width, dim3(width, depth), 0,
-                           device().cuda_stream()>>>(sweeps);
-    check(cudaGetLastError());
-    return;
-  }
-#endif
-  sweep_in_bands(sweeps);
 }
 
 }  // namespace slabflow

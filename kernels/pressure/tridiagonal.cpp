@@ -5,6 +5,10 @@
 
 #include "kernels/pressure/sweeps.hpp"
 
+#ifdef SLABFLOW_CUDA
+#include "kernels/pressure/sweeps_cuda.hpp"
+#endif
+
 namespace slabflow {
 namespace {
 
@@ -144,7 +148,10 @@ void Tridiagonal<Real>::join_ends() {
 
 template <class Real>
 void Tridiagonal<Real>::solve(Real* spectrum) const {
-  sweep(sweeps(spectrum));
+#ifdef SLABFLOW_CUDA
+  if (gpu::sweep_on_chip(sweeps(spectrum))) return;
+#endif
+  sweep_in_bands(sweeps(spectrum));
 }
 
 template <class Real>

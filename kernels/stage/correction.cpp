@@ -24,6 +24,8 @@ struct CorrectionKernel : SlabKernel<ViscosityLevel<Real>, 4>, CorrectionArgumen
   using Level = ViscosityLevel<Real>;
 
   static constexpr bool has_rates = true;
+  [[maybe_unused]] static constexpr int resident_threads =
+      sizeof(Real) == 4 ? 768 : max_block_threads;
   static constexpr int eddy_output = 3;
 
   Features features;

@@ -68,7 +68,7 @@ struct TendencyKernel : SlabKernel<TendencyLevel<Real>, 5>, TendencyArguments<Re
       if (writes(field_number::water)) visit(flow.water.values, reach);
     };
     visit_flow(this->now, features.has(feature::upwind) ? max_halo : 1);
-    visit_flow(this->start, 0);
+    if (this->start.velocity.u.values != this->now.velocity.u.values) visit_flow(this->start, 0);
     if (features.has(feature::closure)) visit(this->now.eddy_viscosity.values, 1);
   }
 };
@@ -85,9 +85,7 @@ void advance_flow(unsigned features, const TendencyArguments<Real>& arguments,
   if (with_fixed < 0U, closure | dry, closure | moist | upwind > (features, run)) return;
   if constexpr (on_gpu) {
     // Each set costs a kernel for every strategy and coarsening, so rarer ones share one.
-#ifndef DEV_FEW
     run(Flexible < closure | moist | upwind > {features});
-#endif
   } else {
     // Without a closure the eddy viscosity is zero, so the sets that read it serve there too.
     constexpr unsigned up = closure | upwind;

@@ -4,6 +4,7 @@
 
 #include "kernels/launch/launcher.hpp"
 #include "kernels/stage/tracer_kernel.hpp"
+#include "mesh/machine.hpp"
 
 namespace slabflow {
 namespace {
@@ -38,11 +39,8 @@ void launch_persistent(const Kernel& there, Slab<typename Kernel::Level> slab, i
   const auto entry = persistent_kernel<TheShape, Kernel>;
   const Block block = slab.options.block;
   int resident = 0;
-  int processors = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, entry, block.x * block.y, 0));
-  check(
-      cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device().cuda_device()));
-  const int blocks = std::min(resident * processors, tiling.per_level * tiling.stacks);
+  const int blocks = std::min(resident * machine::processors(), tiling.per_level * tiling.stacks);
   std::array<void*, 4> arguments{&kernels, &slab, &tiling, &repeats};
   check(cudaLaunchCooperativeKernel(entry, dim3(blocks), dim3(block.x, block.y), arguments.data(),
                                     0, device().cuda_stream()));

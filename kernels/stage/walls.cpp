@@ -5,44 +5,45 @@
 namespace slabflow {
 namespace {
 
-/// Calls `kernel(cell, wall)` for each cell of each wall. One thread takes both walls of a domain
-/// with a single level.
+/// Calls `kernel(cell, wall, part)` for each cell of each wall. One thread takes both walls of a
+/// domain with a single level.
 template <class Kernel>
-void for_each_wall_cell(const char* label, const Kernel& kernel) {
+void for_each_wall_cell(const char* label, const Kernel& kernel, int parts) {
   const int levels = kernel.layout.nz == 1 ? 1 : kernel.count;
   const int per_row = on_gpu ? kernel.layout.nx : 1;  // a CPU thread takes whole rows
   for_each(
-      label, std::int64_t{per_row} * kernel.layout.ny * levels, KOKKOS_LAMBDA(std::int64_t n) {
-        const int row = static_cast<int>(n) / per_row;
-        const int first = row < kernel.layout.ny ? 0 : 1;
-        for (int wall = first; wall < kernel.count; wall += levels) {
-          Cell cell = kernel.layout.cell(static_cast<int>(n) % per_row,
-                                         row - first * kernel.layout.ny, kernel.walls[wall].level);
-          for (; cell.i < kernel.layout.nx; cell.i += per_row, cell.index += per_row) {
-            kernel(cell, kernel.walls[wall]);
+      label, std::int64_t{per_row} * kernel.layout.ny * levels * parts,
+      SLABFLOW_LAMBDA(std::int64_t n) {
+        const Layout& layout = kernel.layout;
+        const auto row = static_cast<int>(n / per_row);
+        const auto i = static_cast<int>(n - std::int64_t{row} * per_row);
+        const int plane = row / layout.ny;
+        for (int wall = plane % levels; wall < kernel.count; wall += levels) {
+          Cell cell = layout.cell(i, row % layout.ny, kernel.walls[wall].level);
+          for (; cell.i < layout.nx; cell.i += per_row, cell.index += per_row) {
+            kernel(cell, kernel.walls[wall], plane / levels);
           }
         }
       });
 }
 
+/// Each field but w is a part.
 template <class Real>
 struct WallFluxKernel : WallFluxArguments<Real> {
-  SLABFLOW_INLINE void operator()(const Cell& cell, const Wall<Real>& wall) const {
+  SLABFLOW_INLINE void operator()(const Cell& cell, const Wall<Real>& wall, int part) const {
+    const bool is_wind = part < field_number::w;
+    if (is_wind && !wall.no_slip && !wall.is_rough()) return;
+    const int field = is_wind ? part : part + 1;
+    const Flow<Real>& now = this->flow;
+    Real flux = 0;
+    if (field == field_number::u) flux = wall.momentum_flux(this->constants, now.velocity.u, cell);
+    if (field == field_number::v) flux = wall.momentum_flux(this->constants, now.velocity.v, cell);
+    if (!is_wind)
+      flux = wall.scalar_flux(this->constants, now, field, {this->scalars[field]}, cell);
     const Real gain =
         this->stage.weight * *this->stage.step * wall.tendency_per_flux(this->levels[cell.k]);
-    const auto add = [&](Real* field, Real flux) {
-      this->layout.store(field, cell, field[cell.index] + gain * flux);
-    };
-    if (wall.no_slip || wall.is_rough()) {
-      const Real along_x = wall.momentum_flux(this->constants, this->flow.velocity.u, cell);
-      const Real along_y = wall.momentum_flux(this->constants, this->flow.velocity.v, cell);
-      add(this->next_velocity[field_number::u], along_x);
-      add(this->next_velocity[field_number::v], along_y);
-    }
-    for (int field = field_number::heat; field < this->fields; ++field) {
-      add(this->next_scalars[field],
-          wall.scalar_flux(this->constants, this->flow, field, {this->scalars[field]}, cell));
-    }
+    Real* next = is_wind ? this->next_velocity[field] : this->next_scalars[field];
+    this->layout.store(next, cell, next[cell.index] + gain * flux);
   }
 };
 
@@ -55,7 +56,7 @@ struct SurfaceLayerKernel : SurfaceLayerArguments<Real> {
   /// In m/s. It stands for the gusts within a cell, and bounds the fluxes in calm air.
   static constexpr Real least_wind = Real(0.1);
 
-  SLABFLOW_INLINE void operator()(const Cell& cell, const Wall<Real>& wall) const {
+  SLABFLOW_INLINE void operator()(const Cell& cell, const Wall<Real>& wall, int /*part*/) const {
     if (!wall.is_rough()) return;
     const Centre centre{cell};
     const Level& level = this->levels[cell.k];
@@ -130,12 +131,12 @@ struct SurfaceLayerKernel : SurfaceLayerArguments<Real> {
 
 template <class Real>
 void add_wall_fluxes(const WallFluxArguments<Real>& arguments) {
-  for_each_wall_cell("wall_fluxes", WallFluxKernel<Real>{arguments});
+  for_each_wall_cell("wall_fluxes", WallFluxKernel<Real>{arguments}, arguments.fields - 1);
 }
 
 template <class Real>
 void solve_surface_layer(const SurfaceLayerArguments<Real>& arguments) {
-  for_each_wall_cell("surface_layer", SurfaceLayerKernel<Real>{arguments});
+  for_each_wall_cell("surface_layer", SurfaceLayerKernel<Real>{arguments}, 1);
 }
 
 template void add_wall_fluxes(const WallFluxArguments<float>&);

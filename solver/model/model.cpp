@@ -38,7 +38,7 @@ std::vector<double> densities_on_faces(const Column<Real>& column) {
   const DeviceArray<double> on_device("face density", column.nz + 1);
   double* values = on_device.data();
   for_each(
-      "face_density", column.nz + 1, KOKKOS_LAMBDA(std::int64_t k) {
+      "face_density", column.nz + 1, SLABFLOW_LAMBDA(std::int64_t k) {
         const double z = column.z_faces[k];
         const auto state = reference_state(column, z, hydrostatic_sum(column, z, 0, 1));
         values[k] = state.pressure > 0 ? state.density : 0;

@@ -66,11 +66,11 @@ struct MomentSampler : Sampler<Real> {
       }
     };
     if (limited[field] != 0) {
-      found[resolved_flux] = terms.template advective_flux<Limited>(q).template across<z>(face);
+      found[resolved_flux] = terms.template upward_flux_by<Limited>(q);
     } else if (this->features.has(feature::upwind)) {
-      found[resolved_flux] = terms.template advective_flux<Upwind>(q).template across<z>(face);
+      found[resolved_flux] = terms.template upward_flux_by<Upwind>(q);
     } else {
-      found[resolved_flux] = terms.template advective_flux<Centred>(q).template across<z>(face);
+      found[resolved_flux] = terms.template upward_flux_by<Centred>(q);
     }
     found[subgrid_flux] =
         cell.k == 0 ? through(this->walls[0]) : -terms.stress(q).template across<z>(face);

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <ranges>
 
 #include "kernels/launch/slab.hpp"
 #include "kernels/pressure/fourier.hpp"
 #include "mesh/errors.hpp"
+#include "mesh/machine.hpp"
 #include "solver/model/plan.hpp"
 #include "solver/step/simulation.hpp"
 
@@ -33,13 +35,36 @@ void check_block(Block block) {
   }
 }
 
-Block default_block(const Grid& grid) {
-  if (on_gpu) {
-    const auto rows = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(grid.ny, 8))));
-    return {256 / rows, rows};
+void check_options(const LaunchOptions& options) {
+  if (options.block != Block{}) check_block(options.block);
+  if (options.coarsen < 0 || options.coarsen == 3 || options.coarsen > 4) {
+    throw InputError(fmt::format("--coarsen {}: a thread takes 1, 2 or 4 cells", options.coarsen));
   }
-  // Whole rows, and few enough that three levels of every input stay in a core's own cache.
-  return {grid.nx, std::clamp(2048 / grid.nx, std::min(8, grid.ny), grid.ny)};
+  if (options.climb < 0) throw InputError("--climb must be at least 1");
+}
+
+Block default_block(const Layout& layout, std::size_t word_bytes) {
+  if (!on_gpu) {
+    // Whole rows, and few enough that three levels of every input stay in a core's own cache.
+    return {layout.nx, std::clamp(2048 / layout.nx, std::min(8, layout.ny), layout.ny)};
+  }
+  const bool is_double = word_bytes == 8;
+  const bool wide = is_double && pieces(layout.nx, warp_threads) % 2 == 0;
+  const auto rows = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(layout.ny, 4))));
+  return {(wide ? 256 : 128) / rows, rows};
+}
+
+/// Blocks run in waves, and each pays about a level's time to start. The height with the least
+/// total keeps every processor busy to the end.
+int default_climb(const Layout& layout, const LaunchOptions& options) {
+  const Block block = options.block;
+  const std::int64_t tiles =
+      std::int64_t{pieces(layout.nx, block.x * options.coarsen)} * pieces(layout.ny, block.y);
+  const int wave = machine::processors() * (on_gpu ? max_block_threads / (block.x * block.y) : 1);
+  const auto cost = [&](int climb) {
+    return (tiles * pieces(layout.levels.count(), climb) + wave - 1) / wave * (climb + 1);
+  };
+  return std::ranges::min(std::views::iota(1, 25), {}, cost);
 }
 
 /// cuFFT transforms other sizes through longer ones, in two fields of work space.
@@ -52,24 +77,12 @@ bool has_small_factors(int size) {
 
 }  // namespace
 
-LaunchOptions with_defaults(LaunchOptions options, const Grid& grid, int levels) {
-  if (options.block == Block{}) options.block = default_block(grid);
-  check_block(options.block);
+LaunchOptions with_defaults(LaunchOptions options, const Layout& layout, std::size_t word_bytes) {
+  check_options(options);
+  if (options.block == Block{}) options.block = default_block(layout, word_bytes);
   if (options.coarsen == 0) options.coarsen = 1;
-  if (options.coarsen != 1 && options.coarsen != 2 && options.coarsen != 4) {
-    throw InputError(fmt::format("--coarsen {}: a thread takes 1, 2 or 4 cells", options.coarsen));
-  }
-  if (options.climb < 0) throw InputError("--climb must be at least 1");
-  if (options.climb == 0) {
-    // As high as leaves enough blocks to keep every processor busy to the end.
-    const std::int64_t tiles = std::int64_t{pieces(grid.nx, options.block.x * options.coarsen)} *
-                               pieces(grid.ny, options.block.y) * levels;
-    options.climb = static_cast<int>(std::clamp<std::int64_t>(tiles / (on_gpu ? 2048 : 64), 1, 16));
-  }
-  options.climb = std::min(options.climb, levels);
-#ifdef DEV_FEW
-  if (const char* e = getenv("PF")) options.prefetch = atoi(e);
-#endif
+  if (options.climb == 0) options.climb = default_climb(layout, options);
+  options.climb = std::min(options.climb, layout.levels.count());
   return options;
 }
 
@@ -102,7 +115,7 @@ std::size_t check_run(const Case& setup, const RunOptions& options, int ranks) {
     throw InputError(
         fmt::format("a rank holds at most {} levels, not {}", most_levels - 2, levels.count()));
   }
-  with_defaults(options.launch, grid, levels.count());
+  check_options(options.launch);
   return static_cast<std::size_t>(bytes);
 }
 

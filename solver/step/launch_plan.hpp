@@ -1,11 +1,11 @@
 #pragma once
 
 #include "kernels/launch/options.hpp"
-#include "mesh/grid.hpp"
+#include "mesh/layout.hpp"
 
 namespace slabflow {
 
-/// Refuses impossible choices, and fills in the defaults for a stack of `levels` levels.
-LaunchOptions with_defaults(LaunchOptions options, const Grid& grid, int levels);
+/// Refuses impossible choices, and fills in the defaults.
+LaunchOptions with_defaults(LaunchOptions options, const Layout& layout, std::size_t word_bytes);
 
 }  // namespace slabflow

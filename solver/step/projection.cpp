@@ -29,7 +29,7 @@ template <class Real>
 void weigh_shortfall(double target, Levels levels, const double* shares, const double* means,
                      Real* shift) {
   for_each(
-      "bulk_shift", 1, KOKKOS_LAMBDA(std::int64_t) {
+      "bulk_shift", 1, SLABFLOW_LAMBDA(std::int64_t) {
         double shortfall = 0;
         for (int k = levels.begin; k < levels.end; ++k)
           shortfall += shares[k] * (target - means[k]);

@@ -86,7 +86,7 @@ output::Array extract(Extract<Real> how, output::Array array, PinnedPool& pool) 
 template <class Real, class Source>
 void insert(const Layout& layout, const Source* values, double shift, Real* field) {
   for_each(
-      "set_state", layout.cells_in(layout.levels), KOKKOS_LAMBDA(std::int64_t n) {
+      "set_state", layout.cells_in(layout.levels), SLABFLOW_LAMBDA(std::int64_t n) {
         const auto value = static_cast<Real>(shift == 0 ? values[n] : values[n] + shift);
         layout.store(field, layout.nth_cell(n, layout.levels.begin), value);
       });

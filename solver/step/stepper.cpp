@@ -32,7 +32,7 @@ std::vector<TracerGroup> tracer_groups_of(const Case& setup) {
 template <class Real>
 void copy_inputs(const double* from, Real* to, std::size_t count, Peaks* peaks) {
   for_each(
-      "step_inputs", static_cast<std::int64_t>(count), KOKKOS_LAMBDA(std::int64_t n) {
+      "step_inputs", static_cast<std::int64_t>(count), SLABFLOW_LAMBDA(std::int64_t n) {
         to[n] = static_cast<Real>(from[n]);
         if (n == 0) *peaks = {};
       });
@@ -40,13 +40,14 @@ void copy_inputs(const double* from, Real* to, std::size_t count, Peaks* peaks) 
 
 void copy_peaks(const Peaks* from, Peaks* to) {
   // In a graph a kernel starts sooner than a copy.
-  for_each("step_rates", 1, KOKKOS_LAMBDA(std::int64_t) { *to = *from; });
+  for_each("step_rates", 1, SLABFLOW_LAMBDA(std::int64_t) { *to = *from; });
 }
 
 template <class Real>
 void tabulate_forcing(const Column<Real>& column, Levels levels, FieldForcing<Real>* table) {
   for_each(
-      "forcing_table", std::int64_t{column.fields} * levels.count(), KOKKOS_LAMBDA(std::int64_t n) {
+      "forcing_table", std::int64_t{column.fields} * levels.count(),
+      SLABFLOW_LAMBDA(std::int64_t n) {
         const int field = static_cast<int>(n) / levels.count();
         const int k = levels.begin + static_cast<int>(n) % levels.count();
         table[field * column.nz + k] = FieldForcing<Real>::of(column, field, k);
@@ -173,7 +174,7 @@ void Stepper<Real>::rehearse(double time, double length, const Dispatch& dispatc
 
 template <class Real>
 void Stepper<Real>::set_options(const LaunchOptions& options) {
-  options_ = with_defaults(options, model_.setup.grid, model_.layout.levels.count());
+  options_ = with_defaults(options, model_.layout, sizeof(Real));
   // MPI calls cannot be recorded.
   if (ranks::count() > 1 && options_.launch == Launch::graph) options_.launch = Launch::stream;
   warm_ = false;
