@@ -122,7 +122,7 @@ void add_compare_flags(CLI::App& app, CompareRequest& request) {
             [&](Text text) { request.only = text; });
   add_list(app, "--remainder", "guard, split; with --only tracers", request.remainders,
            parse_remainder);
-  add_counts(app, "--min-blocks", "Launch bounds, from 1 to 4; with --only tracers",
+  add_counts(app, "--min-blocks", "Launch bounds: 1, 2, 4; with --only tracers",
              request.min_blocks);
   add_value(app, "--seconds", "SECONDS", "How long to time each variant",
             [&](Text text) { request.seconds = parse_seconds("--seconds", text); });

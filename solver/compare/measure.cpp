@@ -189,7 +189,7 @@ void rank(std::vector<Result>& results) {
     result.time = estimate(result.samples);
     result.kernels = typical(result.kernels);
   }
-  std::ranges::stable_sort(results, {}, [](const Result& result) { return result.time.median; });
+  std::ranges::sort(results, {}, [](const Result& result) { return result.time.median; });
   std::vector<Estimate> times(results.size());
   std::ranges::transform(results, times.begin(), &Result::time);
   const std::vector<int> ranks = ranks_of(times);

@@ -63,8 +63,9 @@ def test_means_cover_the_window_and_skip_gaps(tmp_path, script):
 
 def variant(block, coarsen, time, occupancy):
     return {"grid": "8x8x8", "precision": "double", "level_cost": None, "strategy": "shared",
-            "block": block, "coarsen": coarsen, "climb": 1, "launch": "graph", "remainder": None,
-            "min_blocks": None, "rank": 1, "same_flow": True, "ns_per_cell_step": time,
+            "block": block, "coarsen": coarsen, "climb": 8 // coarsen, "launch": "graph",
+            "remainder": None, "min_blocks": None, "rank": 1, "same_flow": True,
+            "ns_per_cell_step": time,
             "ns_per_cell_step_low": time - 0.1, "ns_per_cell_step_high": time + 0.1,
             "kernels": [{"name": "tendency", "ns_per_cell": time / 2, "occupancy": occupancy}]}
 
