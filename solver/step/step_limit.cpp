@@ -27,9 +27,12 @@ StepLimit::StepLimit(const Case& setup)
     : setup_(setup), limited_(has_limiter(setup)), steady_forcing_rate_(forcing_rate(0)) {
   const auto note = [&](const Function& function) { forcing_varies_ |= function.varies_in_time(); };
   note(setup.forcing.pressure_gradient);
+  note(setup.forcing.geostrophic_u);
+  note(setup.forcing.geostrophic_v);
   if (setup.forcing.subsidence) note(*setup.forcing.subsidence);
   for (const Case::Field& field : setup.fields) {
     if (field.nudging) note(field.nudging->rate);
+    if (field.nudging) note(field.nudging->target);
     if (field.tendency) note(*field.tendency);
     if (field.bottom.kind == Case::Boundary::Kind::flux) note(field.bottom.amount);
     if (field.top.kind == Case::Boundary::Kind::flux) note(field.top.amount);
@@ -46,9 +49,18 @@ double StepLimit::forcing_rate(double time) const {
     const Point at{0, 0, grid.z_centre(k), time};
     const auto size = [&](const std::optional<Function>& f) { return f ? std::abs((*f)(at)) : 0; };
     // Fluid that starts from rest must not cross a cell within the step.
-    const double along_x =
-        std::abs(forcing.pressure_gradient(at)) + size(setup_.fields[field_number::u].tendency);
-    const double along_y = size(setup_.fields[field_number::v].tendency);
+    const auto pull = [&](double per_second, const Function& target, int wind) {
+      return std::abs(per_second * (target(at) - forcing.frame_velocity[wind]));
+    };
+    const auto push_on = [&](int wind) {
+      const Case::Field& field = setup_.fields[wind];
+      return size(field.tendency) +
+             (field.nudging ? pull(field.nudging->rate(at), field.nudging->target, wind) : 0);
+    };
+    const double along_x = push_on(field_number::u) + std::abs(forcing.pressure_gradient(at)) +
+                           pull(forcing.coriolis, forcing.geostrophic_v, field_number::v);
+    const double along_y =
+        push_on(field_number::v) + pull(forcing.coriolis, forcing.geostrophic_u, field_number::u);
     rate = std::max(rate, std::sqrt(along_x * inverse_dx + along_y * inverse_dy));
     rate = std::max(rate, size(forcing.subsidence) / grid.dz(k));
     for (const Case::Field& field : setup_.fields) {
