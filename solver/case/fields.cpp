@@ -36,12 +36,13 @@ Names derived_fields() {
 
 Names general_statistics() {
   return words(
-      "density reference_pressure eddy_viscosity tke kinetic_energy dissipation max_divergence "
+      "density density_face reference_pressure eddy_viscosity tke kinetic_energy dissipation "
+      "max_divergence "
       "friction_velocity boundary_layer_depth bulk_velocity");
 }
 
 Names cloud_statistics() {
-  return words("ql cloud_fraction core_fraction cloud_cover liquid_water_path");
+  return words("ql ql_cloud ql_core cloud_fraction core_fraction cloud_cover liquid_water_path");
 }
 
 /// Whatever else stands beside a tracer's name in a case file or an output file.

@@ -130,8 +130,8 @@ void read_physics(const Section& root, Case& setup) {
       section.choice<Thermodynamics>("thermodynamics", {"none", "buoyancy", "dry", "moist"});
   read_fields(section, setup);
 
-  // Without a closure, a viscosity left out by mistake would make no-slip walls free.
-  physics.viscosity = physics.closure == Closure::none && has_no_slip_wall(root)
+  // No eddy reaches a smooth wall, so a viscosity left out by mistake would make it free.
+  physics.viscosity = has_no_slip_wall(root)
                           ? section.need("viscosity").number(not_negative)
                           : section.number("viscosity", not_negative, physics.viscosity);
   if (section.applies("diffusivity", needs_scalars(setup))) {

@@ -67,6 +67,10 @@ Case::Wall read_wall(const Section& root, const std::string& side, double cell_h
     const Entry entry = n < setup.thermodynamic_count() ? section.need(field.name)
                                                         : section.get(field.name, no_flux);
     field.*boundary = read_boundary(entry, field.name, setup);
+    if ((field.*boundary).kind == Case::Boundary::Kind::value &&
+        wall.momentum != Case::Wall::Momentum::rough && setup.physics.diffusivity == 0) {
+      entry.fail("a `value` has no effect without a rough wall or a physics.diffusivity above 0");
+    }
   }
 
   const auto has_value = [&](int n) {
