@@ -1,0 +1,1 @@
+slabflow_test(kernels DEVICE_SOURCES physics_test.cpp LINK slabflow::kernels)

@@ -1,0 +1,1 @@
+slabflow_test(mesh DEVICE_SOURCES layout_test.cpp LINK slabflow::mesh)

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cstdlib>
+
 #include "mesh/machine.hpp"
 #include "mesh/ranks.hpp"
 
@@ -9,6 +11,7 @@ int main(int argc, char** argv) {
   if (GTEST_FLAG_GET(list_tests)) return RUN_ALL_TESTS();
   // Every rank checks the same joined values, so one report is enough.
   if (slabflow::ranks::rank() > 0) GTEST_FLAG_SET(brief, true);
-  const slabflow::machine::Session machine;
+  // The grids are too small to gain from threads.
+  const slabflow::machine::Session machine(std::getenv("OMP_NUM_THREADS") != nullptr ? 0 : 1);
   return RUN_ALL_TESTS();
 }

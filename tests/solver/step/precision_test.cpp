@@ -1,0 +1,64 @@
+#include <cmath>
+
+#include "tests/support/results.hpp"
+#include "tests/support/samples.hpp"
+
+namespace slabflow::test {
+namespace {
+
+TEST(SinglePrecision, KeepsHeatAndWaterOver100000Steps) {
+  // As much leaves through the lid as enters through the floor, and keeps a roll turning.
+  Trial trial(R"toml(
+      grid.cells = [4, 1, 4]
+      grid.size = [800, 1, 400]
+      time.end = 1e6
+      time.step = 5
+      physics.viscosity = 10
+      physics.thermodynamics = "moist"
+      initial.theta = 300.4
+      initial.qt = 0.01
+      noise.amplitude.theta = 0.1
+      bottom.theta = { flux = 0.02 }
+      top.theta = { flux = 0.02 }
+      bottom.qt = { flux = 2e-5 }
+      top.qt = { flux = 2e-5 })toml",
+              in_single);
+  const double heat = trial.column_total("theta");
+  const double water = trial.column_total("qt");
+  trial.take_steps(100'000);
+  EXPECT_EQ(trial->time(), 5e5);
+  EXPECT_GT(trial.series("kinetic_energy"), 1e-3);
+  EXPECT_NEAR((trial.column_total("theta") - heat) / 400, 0, 1e-3);
+  EXPECT_NEAR(trial.column_total("qt") / water, 1, 1e-4);
+}
+
+TEST(SinglePrecision, ResolvesFaintNoiseOn300Kelvin) {
+  const Settings faint = R"toml(
+      grid.cells = [64, 64, 2]
+      grid.size = [100, 100, 10]
+      physics.thermodynamics = "dry"
+      initial.theta = 300
+      noise.amplitude.theta = 0.01
+      bottom.theta = { flux = 0 }
+      top.theta = { flux = 0 })toml";
+  const Values variance = Trial(faint, in_single).statistics().at("theta_variance");
+  EXPECT_LT(largest(variance - Values(2, 1e-4 / 3)), 0.05 * 1e-4 / 3);
+  EXPECT_LT(largest(variance - Trial(faint).statistics().at("theta_variance")), 1e-11);
+}
+
+TEST(SinglePrecision, FollowsDoublePrecision) {
+  for (const Settings& flow : {dns(), dry(), moist(), mixed()}) {
+    EXPECT_TRUE(agree(everything_of(Trial(flow, in_single).take_steps(3)),
+                      everything_of(Trial(flow).take_steps(3)), Precision::float32));
+  }
+}
+
+TEST(SinglePrecision, HasNoSpikeInPressureAfterATinyStep) {
+  Trial trial(dns() + "time.max_step = 1e-3", in_single);
+  const Values before = trial.field("pressure");
+  trial->advance(1e-7, 1e-7);
+  EXPECT_LT(largest(trial.field("pressure") - before), 1e-3 * largest(before));
+}
+
+}  // namespace
+}  // namespace slabflow::test
