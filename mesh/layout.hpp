@@ -11,6 +11,14 @@ namespace slabflow {
 /// The widest reach of any stencil, in cells.
 inline constexpr int max_halo = 3;
 
+/// Where a cell and its nearest neighbours lie in a GPU block's own copy of some fields.
+struct StagedPlace {
+  int stride = 0;  ///< from cell to cell in x; 0 if there is no such copy
+  int pitch = 0;
+  std::array<int, 3> levels{};  ///< of the cells below, here and above
+  int own = 0;                  ///< in fields that are read at the cell alone
+};
+
 /// Where one cell and its neighbours lie in every field.
 struct Cell {
   int index;
@@ -19,6 +27,7 @@ struct Cell {
   int i;
   int j;
   int k;
+  StagedPlace staged{};
 };
 
 /// How a field lies in memory: x fastest, with ghost cells; y wraps round, with none; then this

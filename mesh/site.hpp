@@ -27,6 +27,12 @@ struct Site {
     constexpr int di = (X + 1) >> 1;
     constexpr int dj = (Y + 1) >> 1;
     constexpr int dk = (Z + 1) >> 1;
+    if constexpr (-1 <= dk && dk <= 1) {
+      const StagedPlace& staged = cell.staged;  // known when the kernel is compiled
+      if (staged.stride != 0) {
+        return (field + (staged.levels[dk + 1] + dj * staged.pitch))[di * staged.stride];
+      }
+    }
     const Real* row = field + (cell.index + cell.rows[max_halo + dj] + dk * cell.plane);
     return row[di];
   }
@@ -78,6 +84,11 @@ struct Field {
     static_assert(!is_off<At>(Axis::x) && !is_off<At>(Axis::y) && !is_off<At>(Axis::z),
                   "the field does not live here: use near()");
     return site.read(values);
+  }
+
+  /// For a field that a kernel reads nowhere else, and so stages without its neighbours.
+  [[nodiscard]] SLABFLOW_INLINE Real only_in(const Cell& cell) const {
+    return values[cell.staged.stride != 0 ? cell.staged.own : cell.index];
   }
 
   /// The mean of the nearest values, at any site.

@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "kernels/launch/strategies_cuda.hpp"
+#include "kernels/launch/staging_cuda.hpp"
 
 /// On a GPU a block is a tile of threads, and a warp's threads touch consecutive x.
 namespace slabflow {
@@ -55,7 +55,7 @@ __device__ __forceinline__ void run_cells(const Kernel& kernel, const Slab<Level
 /// resident warps to hide that wait.
 template <int Cells, class Kernel>
 __device__ __forceinline__ void prefetch_above(const Kernel& kernel, const Cell& cell) {
-  kernel.inputs([&](const auto* field, int reach) {
+  Kernel::inputs(kernel, [&](const auto* field, int reach) {
 #pragma unroll
     for (int n = 0; n < Cells; ++n) {
       const int index = cell.index + n * static_cast<int>(blockDim.x) + (reach + 1) * cell.plane;
@@ -92,7 +92,7 @@ __device__ __forceinline__ void run_block(const Kernel& kernel, const Slab<Level
 #pragma unroll 1
   for (; cell.k < levels.end; ++cell.k, cell.index += layout.plane) {
     Level own;
-    const Level& level = level_terms<TheShape::strategy>(slab, cell.k, own);
+    const Level& level = level_terms<TheShape::strategy>(slab, cell.k, own, [] {});
     if (!has_cells) continue;
     if (prefetches && cell.k + 1 < levels.end) prefetch_above<coarsen>(kernel, cell);
 #pragma unroll 1
@@ -120,14 +120,78 @@ __global__ void __launch_bounds__(Threads, MinBlocks)
                       static_cast<int>(blockIdx.y));
 }
 
+/// The same for one cell a thread, from a staged tile.
+template <Strategy How, class Kernel, int Threads>
+__global__ void __launch_bounds__(Threads, 1)
+    staged_slab_kernel(const __grid_constant__ Kernel kernel,
+                       const __grid_constant__ Slab<typename Kernel::Level> slab,
+                       const Tiling tiling) {
+  using Level = typename Kernel::Level;
+  const Layout& layout = slab.layout;
+  const int first_i = static_cast<int>(blockIdx.x) % tiling.across * tiling.width;
+  const int first_j = static_cast<int>(blockIdx.x) / tiling.across * tiling.depth;
+  const Levels levels = stack_of(slab, static_cast<int>(blockIdx.y));
+  const StagedTile<Kernel> tile(kernel, layout, slab.options.block, first_i, first_j, levels.begin);
+  const Kernel reader = tile.reader();
+  Cell cell = layout.cell(first_i + static_cast<int>(threadIdx.x),
+                          first_j + static_cast<int>(threadIdx.y), levels.begin);
+  const bool has_cell = cell.i < layout.nx && cell.j < layout.ny;
+  Rates<typename Kernel::Real> peak;
+  constexpr bool from_table = How == Strategy::precompute;
+  const auto fetch_for = [&](int k) {
+    if (from_table) fetch_row(slab.table, k, slab.options.block);
+    if (has_cell) tile.fetch_points(cell.index + (k - cell.k) * layout.plane, k);
+  };
+  fetch_for(cell.k);
+
+#pragma unroll 1
+  for (; cell.k < levels.end; ++cell.k, cell.index += layout.plane) {
+    Level own;
+    const Level& level = from_table ? shared_place<Level>(cell.k)
+                                    : level_terms<How>(slab, cell.k, own, [&] { tile.wait(); });
+    if (!ends_with_barrier(How)) {
+      tile.wait();
+      __syncthreads();
+    }
+    if (cell.k + 1 < levels.end) {
+      tile.fetch(cell.k + 2);
+      fetch_for(cell.k + 1);
+    }
+    if (!has_cell) continue;
+    cell.staged = tile.place(cell.k);
+    run_cells<1, false>(reader, slab, level, cell, 0, peak);
+  }
+  if (Kernel::has_rates && slab.peaks != nullptr) publish(peak, *slab.peaks);
+}
+
 template <class Kernel, class Level>
 void start(void (*entry)(Kernel, Slab<Level>, Tiling), const Kernel& kernel,
-           const Slab<Level>& slab) {
+           const Slab<Level>& slab, std::size_t shared_bytes = 0) {
   const Tiling tiling(slab);
   const dim3 blocks(tiling.per_level, tiling.stacks);
   const dim3 threads(slab.options.block.x, slab.options.block.y);
-  entry<<<blocks, threads, 0, device().cuda_stream()>>>(kernel, slab, tiling);
+  entry<<<blocks, threads, shared_bytes, device().cuda_stream()>>>(kernel, slab, tiling);
   check(cudaGetLastError());
+}
+
+/// Returns false if it would not pay, or this GPU has too little shared memory.
+template <Strategy How, class Kernel>
+bool start_staged(const Kernel& kernel, const Slab<typename Kernel::Level>& slab) {
+  const Block block = slab.options.block;
+  const auto bytes = static_cast<int>(StagedTile<Kernel>::bytes(block));
+  constexpr int for_level_terms = 4096;
+  int limit = 0;
+  check(cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin,
+                               device().cuda_device()));
+  if (!StagedTile<Kernel>::suits(slab.options) || bytes + for_level_terms > limit) return false;
+  // Computing level terms needs all the registers that the largest block allows.
+  constexpr int threads =
+      How == Strategy::precompute ? Kernel::resident_threads : max_block_threads;
+  const auto entry = staged_slab_kernel<How, Kernel, threads>;
+  check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             limit - for_level_terms));
+  start(entry, kernel, slab, bytes);
+  return true;
 }
 
 /// Calls `run` with the one of `Values` that equals `value`, as a compile-time constant.
@@ -153,10 +217,11 @@ void with_shape(const LaunchOptions& options, const Run& run) {
 template <class Kernel>
 void launch(const Kernel& kernel, const Slab<typename Kernel::Level>& slab) {
   gpu::with_shape(slab.options, [&](auto shape) {
-    // More cells need all the registers that the largest block allows.
-    constexpr int threads =
-        decltype(shape)::coarsen == 1 ? Kernel::resident_threads : max_block_threads;
-    gpu::start(gpu::slab_kernel<decltype(shape), Kernel, threads>, kernel, slab);
+    using Shape = decltype(shape);
+    if constexpr (Shape::coarsen == 1 && Kernel::stencil_inputs > 0) {
+      if (gpu::start_staged<Shape::strategy>(kernel, slab)) return;
+    }
+    gpu::start(gpu::slab_kernel<Shape, Kernel, max_block_threads>, kernel, slab);
   });
 }
 

@@ -32,7 +32,16 @@ struct ReductionShape {
   Layout layout;
   Levels levels;
   int parts = 1;
-  int strips = 1;  ///< of rows, per level, each reduced by itself first
+  int strips = 1;             ///< of rows, per level, each reduced by itself first
+  double* partial = nullptr;  ///< [part][sample][own level][strip]
+  double* result = nullptr;
+
+  /// `row` counts parts and samples, and `level` counts from the first of `levels`.
+  template <class Join>
+  SLABFLOW_INLINE void store_level(int row, int level, double total) const {
+    result[row * layout.nz + levels.begin + level] =
+        Join::finish(total, static_cast<double>(layout.nx) * layout.ny);
+  }
 };
 
 #ifdef SLABFLOW_CUDA
@@ -43,8 +52,7 @@ inline constexpr int reduction_depth = 4;
 
 template <class Join, int Count, class Sampler>
 __global__ void __launch_bounds__(reduction_width* reduction_depth)
-    reduce_strip(const __grid_constant__ Sampler sampler, const ReductionShape shape,
-                 double* partial) {
+    reduce_strip(const __grid_constant__ Sampler sampler, const ReductionShape shape) {
   constexpr int warps = reduction_width * reduction_depth / warp_threads;
   __shared__ double of_warp[Count][warps];
   const int strip = static_cast<int>(blockIdx.x);
@@ -52,6 +60,7 @@ __global__ void __launch_bounds__(reduction_width* reduction_depth)
   const int part = static_cast<int>(blockIdx.z);
   const Levels rows = share_of(shape.layout.ny, strip, shape.strips);
   Samples<Count> total{};
+#pragma unroll(Count == 1 ? 4 : 1)
   for (int j = rows.begin + static_cast<int>(threadIdx.y); j < rows.end; j += reduction_depth) {
 #pragma unroll(Count == 1 ? 4 : 1)
     for (int i = static_cast<int>(threadIdx.x); i < shape.layout.nx; i += reduction_width) {
@@ -73,17 +82,21 @@ __global__ void __launch_bounds__(reduction_width* reduction_depth)
   if (thread >= Count) return;
   double joined = 0;
   for (const double value : of_warp[thread]) joined = Join::join(joined, value);
-  partial[((part * Count + thread) * shape.levels.count() + level) * shape.strips + strip] = joined;
+  const int row = part * Count + thread;
+  if (shape.strips == 1) {
+    shape.store_level<Join>(row, level, joined);
+  } else {
+    shape.partial[(row * shape.levels.count() + level) * shape.strips + strip] = joined;
+  }
 }
 
 }  // namespace gpu
 
 template <class Join, int Count, class Sampler>
-void reduce_strips(const Sampler& sampler, const ReductionShape& shape, double* partial) {
+void reduce_strips(const Sampler& sampler, const ReductionShape& shape) {
   const dim3 blocks(shape.strips, shape.levels.count(), shape.parts);
   const dim3 threads(gpu::reduction_width, gpu::reduction_depth);
-  gpu::reduce_strip<Join, Count>
-      <<<blocks, threads, 0, device().cuda_stream()>>>(sampler, shape, partial);
+  gpu::reduce_strip<Join, Count><<<blocks, threads, 0, device().cuda_stream()>>>(sampler, shape);
   check(cudaGetLastError());
 }
 
@@ -117,14 +130,14 @@ template <class Join, int Count, class Sampler>
 }
 
 template <class Join, int Count, class Sampler>
-void reduce_strips(const Sampler& sampler, const ReductionShape& shape, double* partial) {
+void reduce_strips(const Sampler& sampler, const ReductionShape& shape) {
   const int levels = shape.levels.count();
 #pragma omp parallel for collapse(2) schedule(static)
   for (int level = 0; level < levels; ++level) {
     for (int part = 0; part < shape.parts; ++part) {
       const auto total =
           reduce_level<Join, Count>(sampler, shape.layout, shape.levels.begin + level, part);
-      for (int n = 0; n < Count; ++n) partial[(part * Count + n) * levels + level] = total[n];
+      for (int n = 0; n < Count; ++n) shape.store_level<Join>(part * Count + n, level, total[n]);
     }
   }
 }
@@ -132,17 +145,15 @@ void reduce_strips(const Sampler& sampler, const ReductionShape& shape, double* 
 #endif
 
 template <class Join>
-void join_strips(const ReductionShape& shape, int rows, const double* partial, double* result) {
+void join_strips(const ReductionShape& shape, int rows) {
   const int levels = shape.levels.count();
-  const double cells = static_cast<double>(shape.layout.nx) * shape.layout.ny;
   for_each(
       "join_strips", std::int64_t{rows} * levels, SLABFLOW_LAMBDA(std::int64_t n) {
         double total = 0;
         for (int strip = 0; strip < shape.strips; ++strip) {
-          total = Join::join(total, partial[n * shape.strips + strip]);
+          total = Join::join(total, shape.partial[n * shape.strips + strip]);
         }
-        result[n / levels * shape.layout.nz + shape.levels.begin + n % levels] =
-            Join::finish(total, cells);
+        shape.store_level<Join>(static_cast<int>(n) / levels, static_cast<int>(n) % levels, total);
       });
 }
 
@@ -156,14 +167,14 @@ class LevelReduction {
   template <class Join, int Count, class Sampler>
   void into(double* result, const Sampler& sampler, Levels levels, int parts = 1) {
     constexpr int blocks_to_fill_gpu = 4096;
-    constexpr int least_rows = 16;
-    const int strips = on_gpu ? std::min(pieces(blocks_to_fill_gpu, layout_.levels.count()),
-                                         pieces(layout_.ny, least_rows))
+    constexpr int least_cells = 4096;
+    const int strips = on_gpu ? std::min({pieces(blocks_to_fill_gpu, layout_.levels.count()),
+                                          pieces(layout_.nx * layout_.ny, least_cells), layout_.ny})
                               : 1;
-    const ReductionShape shape{layout_, levels, parts, strips};
     reserve(partial_, static_cast<std::size_t>(parts) * Count * levels.count() * strips);
-    reduce_strips<Join, Count>(sampler, shape, partial_.data());
-    join_strips<Join>(shape, parts * Count, partial_.data(), result);
+    const ReductionShape shape{layout_, levels, parts, strips, partial_.data(), result};
+    reduce_strips<Join, Count>(sampler, shape);
+    if (strips > 1) join_strips<Join>(shape, parts * Count);
   }
 
   /// The same on the host, for this rank's levels. Nothing ever writes the others, which stay zero.

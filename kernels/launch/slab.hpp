@@ -46,9 +46,14 @@ struct SlabKernel {
   [[nodiscard]] SLABFLOW_INLINE static constexpr int parts() { return 1; }
   [[nodiscard]] SLABFLOW_INLINE static constexpr bool writes(int /*n*/) { return true; }
 
-  /// Calls `visit` with each field that is worth fetching a level ahead.
-  template <class Visit>
-  SLABFLOW_INLINE void inputs(const Visit& /*visit*/) const {}
+  /// How many fields it reads up to one cell away, and how many at the cell alone. A GPU stages
+  /// them in shared memory, unless the first number is 0.
+  static constexpr int stencil_inputs = 0;
+  static constexpr int point_inputs = 0;
+
+  /// Calls `visit(pointer, reach)` for each field that it reads, so that a GPU can fetch ahead.
+  template <class Self, class Visit>
+  SLABFLOW_INLINE static void inputs(Self& /*kernel*/, const Visit& /*visit*/) {}
 };
 
 SLABFLOW_INLINE constexpr int pieces(int total, int size) {

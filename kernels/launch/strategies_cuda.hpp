@@ -65,8 +65,14 @@ __device__ __forceinline__ void compute_together(Level& level,
   if (lane == 0 && helper < helpers) level.compute_plain(column, k, helper, helpers);
 }
 
-template <Strategy How, class Level>
-__device__ __forceinline__ const Level& level_terms(const Slab<Level>& slab, int k, Level& own) {
+constexpr bool ends_with_barrier(Strategy strategy) {
+  return strategy == Strategy::shared || strategy == Strategy::cooperative;
+}
+
+/// Other work that needs a barrier can share this one's, through `before_barrier`.
+template <Strategy How, class Level, class Before>
+__device__ __forceinline__ const Level& level_terms(const Slab<Level>& slab, int k, Level& own,
+                                                    const Before& before_barrier) {
   if constexpr (How == Strategy::precompute) {
     return slab.table[k];
   } else if constexpr (How == Strategy::recompute) {
@@ -79,6 +85,7 @@ __device__ __forceinline__ const Level& level_terms(const Slab<Level>& slab, int
     } else if (thread_in_block() == 0) {
       level.compute_all(slab.column, k);
     }
+    before_barrier();
     __syncthreads();
     return level;
   }

@@ -20,6 +20,8 @@ struct Fixed {
   [[nodiscard]] SLABFLOW_INLINE static constexpr bool has(unsigned wanted) {
     return (Set & wanted) == wanted;
   }
+
+  static constexpr bool may_have(unsigned wanted) { return has(wanted); }
 };
 
 /// Branches that a whole block takes alike: nearly free on a GPU, but a CPU cannot vectorise them.
@@ -31,6 +33,8 @@ struct Flexible {
   [[nodiscard]] SLABFLOW_INLINE constexpr bool has(unsigned wanted) const {
     return (set & Possible & wanted) == wanted;
   }
+
+  static constexpr bool may_have(unsigned wanted) { return (Possible & wanted) == wanted; }
 };
 
 /// Calls `run` with the compiled set that equals `wanted`, and says whether there was one.

@@ -39,7 +39,7 @@ struct Stage {
   template <Axis Home>
   SLABFLOW_INLINE Real operator()(const Cell& cell, const Field<Real, Home>& at_start,
                                   const Field<Real, Home>& now, Real tendency) const {
-    const Real start = at_start(home<Home>(cell));
+    const Real start = at_start.only_in(cell);
     return start + weight * (now(home<Home>(cell)) - start + *step * tendency);
   }
 };

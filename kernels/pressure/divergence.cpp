@@ -9,7 +9,7 @@ template <class Real>
 struct DivergenceKernel : SlabKernel<TendencyLevel<Real>, 1> {
   using Level = TendencyLevel<Real>;
 
-  [[maybe_unused]] static constexpr int resident_threads = 1024;
+  static constexpr int resident_threads = 1024;
 
   HorizontalSpacing<Real> spacing;
   Velocity<Real> velocity;

@@ -4,7 +4,6 @@
 #include "kernels/physics/smagorinsky.hpp"
 
 namespace slabflow {
-namespace {
 
 /// The projected velocity, worked out wherever it is read: cheaper than another pass over memory.
 template <class Real>
@@ -24,8 +23,8 @@ struct CorrectionKernel : SlabKernel<ViscosityLevel<Real>, 4>, CorrectionArgumen
   using Level = ViscosityLevel<Real>;
 
   static constexpr bool has_rates = true;
-  [[maybe_unused]] static constexpr int resident_threads =
-      sizeof(Real) == 4 ? 768 : max_block_threads;
+  static constexpr int resident_threads =
+      sizeof(Real) == 8 && Features::may_have(feature::moisture) ? max_block_threads : 768;
   static constexpr int eddy_output = 3;
 
   Features features;
@@ -84,19 +83,20 @@ struct CorrectionKernel : SlabKernel<ViscosityLevel<Real>, 4>, CorrectionArgumen
 
   [[nodiscard]] SLABFLOW_INLINE Real* output(int n, int /*part*/) const { return this->next[n]; }
 
-  template <class Visit>
-  SLABFLOW_INLINE void inputs(const Visit& visit) const {
-    const int reach = features.has(feature::closure) ? 1 : 0;
-    visit(this->raw.velocity.u.values, reach);
-    visit(this->raw.velocity.v.values, reach);
-    visit(this->raw.velocity.w.values, reach);
-    visit(this->potential.values, reach);
-    if (features.has(feature::closure | feature::buoyancy)) visit(this->raw.heat.values, 1);
-    if (features.has(feature::closure | feature::moisture)) visit(this->raw.water.values, 1);
+  static constexpr int stencil_inputs =
+      4 + Features::may_have(feature::buoyancy) + Features::may_have(feature::moisture);
+
+  template <class Self, class Visit>
+  SLABFLOW_INLINE static void inputs(Self& kernel, const Visit& visit) {
+    if (!kernel.features.has(feature::closure)) return;
+    visit(kernel.raw.velocity.u.values, 1);
+    visit(kernel.raw.velocity.v.values, 1);
+    visit(kernel.raw.velocity.w.values, 1);
+    visit(kernel.potential.values, 1);
+    if (kernel.features.has(feature::buoyancy)) visit(kernel.raw.heat.values, 1);
+    if (kernel.features.has(feature::moisture)) visit(kernel.raw.water.values, 1);
   }
 };
-
-}  // namespace
 
 template <class Real>
 void correct_flow(unsigned features, const CorrectionArguments<Real>& arguments,

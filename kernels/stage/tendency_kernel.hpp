@@ -12,6 +12,9 @@ template <class Real, class Features>
 struct TendencyKernel : SlabKernel<TendencyLevel<Real>, 5>, TendencyArguments<Real> {
   using Level = TendencyLevel<Real>;
 
+  static constexpr int resident_threads =
+      sizeof(Real) == 8 && Features::may_have(feature::closure) ? max_block_threads : 768;
+
   Features features;
 
   SLABFLOW_INLINE CellResult<Real, 5> operator()(const Cell& cell, const Level& level, int /*part*/,
@@ -58,18 +61,24 @@ struct TendencyKernel : SlabKernel<TendencyLevel<Real>, 5>, TendencyArguments<Re
 
   [[nodiscard]] SLABFLOW_INLINE Real* output(int n, int /*part*/) const { return this->next[n]; }
 
-  template <class Visit>
-  SLABFLOW_INLINE void inputs(const Visit& visit) const {
-    const auto visit_flow = [&](const Flow<Real>& flow, int reach) {
+  static constexpr int point_inputs =
+      3 + Features::may_have(feature::fused_scalars) +
+      Features::may_have(feature::fused_scalars | feature::moisture);
+  static constexpr int stencil_inputs =
+      Features::may_have(feature::upwind) ? 0 : point_inputs + Features::may_have(feature::closure);
+
+  template <class Self, class Visit>
+  SLABFLOW_INLINE static void inputs(Self& kernel, const Visit& visit) {
+    const auto visit_flow = [&](auto& flow, int reach) {
       visit(flow.velocity.u.values, reach);
       visit(flow.velocity.v.values, reach);
       visit(flow.velocity.w.values, reach);
-      if (writes(field_number::heat)) visit(flow.heat.values, reach);
-      if (writes(field_number::water)) visit(flow.water.values, reach);
+      if (kernel.writes(field_number::heat)) visit(flow.heat.values, reach);
+      if (kernel.writes(field_number::water)) visit(flow.water.values, reach);
     };
-    visit_flow(this->now, features.has(feature::upwind) ? max_halo : 1);
-    if (this->start.velocity.u.values != this->now.velocity.u.values) visit_flow(this->start, 0);
-    if (features.has(feature::closure)) visit(this->now.eddy_viscosity.values, 1);
+    visit_flow(kernel.start, 0);
+    visit_flow(kernel.now, kernel.features.has(feature::upwind) ? max_halo : 1);
+    if (kernel.features.has(feature::closure)) visit(kernel.now.eddy_viscosity.values, 1);
   }
 };
 

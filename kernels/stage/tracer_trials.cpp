@@ -22,7 +22,7 @@ __global__ void __launch_bounds__(max_block_threads)
       gpu::run_block<TheShape>(there_and_back[repeat % 2], slab, tiling, tile % tiling.per_level,
                                tile / tiling.per_level);
       // The next tile may start on a level that uses the same place in shared memory.
-      if (TheShape::strategy == Strategy::shared || TheShape::strategy == Strategy::cooperative) {
+      if (gpu::ends_with_barrier(TheShape::strategy)) {
         __syncthreads();
       }
     }

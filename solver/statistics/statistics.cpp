@@ -13,6 +13,7 @@ namespace {
 
 std::vector<std::uint8_t> limited_fields(const Case& setup) {
   std::vector<std::uint8_t> flags;
+  flags.reserve(setup.fields.size());
   for (const Case::Field& field : setup.fields) flags.push_back(field.limited ? 1 : 0);
   return flags;
 }

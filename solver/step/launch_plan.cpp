@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
-#include <ranges>
 
 #include "kernels/launch/slab.hpp"
+#include "kernels/physics/features.hpp"
 #include "kernels/pressure/fourier.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/machine.hpp"
@@ -43,15 +43,18 @@ void check_options(const LaunchOptions& options) {
   if (options.climb < 0) throw InputError("--climb must be at least 1");
 }
 
-Block default_block(const Layout& layout, std::size_t word_bytes) {
+Block default_block(const Layout& layout, std::size_t word_bytes, unsigned features) {
   if (!on_gpu) {
     // Whole rows, and few enough that three levels of every input stay in a core's own cache.
     return {layout.nx, std::clamp(2048 / layout.nx, std::min(8, layout.ny), layout.ny)};
   }
-  const bool is_double = word_bytes == 8;
-  const bool wide = is_double && pieces(layout.nx, warp_threads) % 2 == 0;
-  const auto rows = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(layout.ny, 4))));
-  return {(wide ? 256 : 128) / rows, rows};
+  // A wide block reads memory in longer runs; a square one has less rim, which matters more where
+  // both slab kernels work from staged tiles.
+  const bool all_staged = (features & feature::closure) != 0 && layout.halo == 1;
+  const bool wide = word_bytes == 8 && !all_staged && pieces(layout.nx, warp_threads) % 2 == 0;
+  const auto rows =
+      static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(layout.ny, wide ? 4 : 8))));
+  return {256 / rows, rows};
 }
 
 /// Blocks run in waves, and each pays about a level's time to start. The height with the least
@@ -64,7 +67,13 @@ int default_climb(const Layout& layout, const LaunchOptions& options) {
   const auto cost = [&](int climb) {
     return (tiles * pieces(layout.levels.count(), climb) + wave - 1) / wave * (climb + 1);
   };
-  return std::ranges::min(std::views::iota(1, 25), {}, cost);
+  // Blocks that read through the cache drift apart as they climb, and lose each other's rims.
+  const int highest = layout.halo == 1 ? 48 : 24;
+  int best = 1;
+  for (int climb = 2; climb <= highest; ++climb) {
+    if (cost(climb) < cost(best)) best = climb;
+  }
+  return best;
 }
 
 /// cuFFT transforms other sizes through longer ones, in two fields of work space.
@@ -77,9 +86,10 @@ bool has_small_factors(int size) {
 
 }  // namespace
 
-LaunchOptions with_defaults(LaunchOptions options, const Layout& layout, std::size_t word_bytes) {
+LaunchOptions with_defaults(LaunchOptions options, const Layout& layout, std::size_t word_bytes,
+                            unsigned features) {
   check_options(options);
-  if (options.block == Block{}) options.block = default_block(layout, word_bytes);
+  if (options.block == Block{}) options.block = default_block(layout, word_bytes, features);
   if (options.coarsen == 0) options.coarsen = 1;
   if (options.climb == 0) options.climb = default_climb(layout, options);
   options.climb = std::min(options.climb, layout.levels.count());

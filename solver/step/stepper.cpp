@@ -174,7 +174,7 @@ void Stepper<Real>::rehearse(double time, double length, const Dispatch& dispatc
 
 template <class Real>
 void Stepper<Real>::set_options(const LaunchOptions& options) {
-  options_ = with_defaults(options, model_.layout, sizeof(Real));
+  options_ = with_defaults(options, model_.layout, sizeof(Real), model_.features);
   // MPI calls cannot be recorded.
   if (ranks::count() > 1 && options_.launch == Launch::graph) options_.launch = Launch::stream;
   warm_ = false;
