@@ -25,9 +25,9 @@ double time_loop(const Work& work, int repeats, Launch launch) {
 template <class Real>
 KernelProfile time_tracers(const Model<Real>& model, const Stepper<Real>& stepper,
                            const KernelTrial& trial) {
-  const auto groups = stepper.tracer_arguments(stages[0]);
+  const auto groups = stepper.kernels().tracer_arguments(stages[0]);
   if (groups.empty()) throw InputError("the case has no tracer");
-  const auto slab = stepper.tracer_slab(model.layout.levels);
+  const auto slab = stepper.kernels().tracer_slab(model.layout.levels);
   const Launch launch = stepper.options().launch;
   const auto advance = [&](const TracerArguments<Real>& arguments, [[maybe_unused]] int steps) {
 #ifdef SLABFLOW_CUDA
@@ -49,7 +49,7 @@ KernelProfile time_tracers(const Model<Real>& model, const Stepper<Real>& steppe
 
   KernelProfile profile{trial.name, 1};
   for (const auto& arguments : groups) {
-    profile.bytes += stepper.tracer_bytes(arguments.group, stages[0], slab.levels);
+    profile.bytes += stepper.kernels().tracer_bytes(arguments.group, stages[0], slab.levels);
   }
   describe_kernel([&] { advance(groups[0], trial.repeats); }, profile);
   const double seconds = launch == Launch::persistent

@@ -1,30 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
-#include "solver/step/projection.hpp"
+#include "solver/step/stage_kernels.hpp"
 
 namespace slabflow {
-
-/// Which copies of the fields a stage reads and writes. The velocity goes by way of copy 2, since
-/// the projection cannot work in place.
-struct StagePlan {
-  double weight;
-  int stage;  ///< whose time its tendencies take
-  int velocity_in;
-  int scalars_in;
-  int velocity_out;
-  int scalars_out;
-  int next_stage;  ///< whose time its result has
-};
-
-/// The strong-stability-preserving scheme of Shu and Osher, which stores no tendency.
-inline constexpr std::array<StagePlan, 3> stages{{
-    {1.0, 0, 0, 0, 1, 1, 1},
-    {1.0 / 4, 1, 1, 1, 1, 2, 2},
-    {2.0 / 3, 2, 1, 2, 0, 0, 1},
-}};
 
 /// What rides the flow without changing it. Called in each stage, while the velocity that the stage
 /// reads is whole, halos included.
@@ -52,28 +32,24 @@ class Stepper {
   /// halos and forcing tables up to date. The state does not change.
   void diagnose(double time, double length);
 
-  void complete_halos();
+  void complete_halos() { kernels_.exchange_velocity(); }
 
   /// For timing single kernels: the middle stage, which changes only scratch copies and the eddy
   /// viscosity.
   void rehearse(double time, double length, const Dispatch& dispatch);
 
-  /// For the same: an Euler step of the tracers between two copies, in the state's winds.
-  [[nodiscard]] std::vector<TracerArguments<Real>> tracer_arguments(const StagePlan& plan) const;
-  [[nodiscard]] Slab<TracerLevel<Real>> tracer_slab(Levels levels) const;
-  [[nodiscard]] double tracer_bytes(const TracerGroup& group, const StagePlan& plan,
-                                    Levels levels) const;
+  [[nodiscard]] const StageKernels<Real>& kernels() const { return kernels_; }
 
-  [[nodiscard]] const LaunchOptions& options() const { return options_; }
+  [[nodiscard]] const LaunchOptions& options() const { return kernels_.options(); }
   void set_options(const LaunchOptions& options);
 
   /// Call it again whenever the passenger's launches change: the step is then recorded anew.
   void carry(Passenger passenger) {
     passenger_ = std::move(passenger);
-    set_options(options_);
+    set_options(options());
   }
 
-  [[nodiscard]] std::size_t bytes() const { return projection_.bytes(); }
+  [[nodiscard]] std::size_t bytes() const { return kernels_.bytes(); }
 
  private:
   void queue_step(const Dispatch& dispatch);
@@ -84,28 +60,11 @@ class Stepper {
   void queue_peaks();
   Rates<double> wait_for_rates();
 
-  void update_forcing(const StagePlan& plan, bool for_diagnosis, const Dispatch& dispatch);
-  void advance_fields(const StagePlan& plan, const Dispatch& dispatch);
-  void apply_walls(const StagePlan& plan, const Dispatch& dispatch);
-  void find_potential(const StagePlan& plan, const Dispatch& dispatch);
-  void correct(const StagePlan& plan, const Dispatch& dispatch);
-  void update_surface_layer(const StagePlan& plan, const Dispatch& dispatch);
-
-  void list_velocity_halos(int copy);
-  void list_scalar_halos(int copy);
-  template <class Level>
-  Slab<Level> slab(const LevelTable<Level>& table, Levels levels, const StagePlan& plan) const;
-  [[nodiscard]] Peaks* peaks_for(const StagePlan& plan) const;
-
   const Model<Real>& model_;
-  LaunchOptions options_;
-  std::vector<TracerGroup> tracer_groups_;
-  Projection<Real> projection_;
-  Exchange exchange_;
-  LevelReduction reduction_;
   PinnedArray<double> host_inputs_;
   DeviceArray<Peaks> peaks_;
   PinnedArray<Peaks> host_peaks_;
+  StageKernels<Real> kernels_;
   Passenger passenger_;
   bool warm_ = false;  ///< every kernel has run, so a step can be recorded
   std::optional<Replay> replay_;
