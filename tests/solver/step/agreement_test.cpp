@@ -30,10 +30,10 @@ LaunchOptions launch(Strategy strategy, Block block, int coarsen, int climb, Lau
 
 /// Each strategy with each coarsening, and the other choices in turn.
 std::vector<LaunchOptions> some_launches() {
-  std::vector<LaunchOptions> all;
-  for (int n = 0; n < 12; ++n) {
-    all.push_back(launch(strategies[n / 3], blocks[n % 5], coarsenings[n % 3], climbs[n / 2 % 3],
-                         n % 2 == 0 ? Launch::graph : Launch::stream));
+  std::vector<LaunchOptions> all(12);
+  for (int n = 0; n < std::ssize(all); ++n) {
+    all[n] = launch(strategies[n / 3], blocks[n % 5], coarsenings[n % 3], climbs[n / 2 % 3],
+                    n % 2 == 0 ? Launch::graph : Launch::stream);
   }
   return all;
 }
@@ -150,10 +150,8 @@ TEST_P(Options, ChangeTheFlowAlikeUnderEveryStrategy) {
   std::erase_if(on, [&](const auto& entry) { return !off.contains(entry.first); });
   EXPECT_FALSE(agree(on, off, Precision::float64));
 
-  std::vector<LaunchOptions> launches;
-  for (const Strategy strategy : strategies) {
-    launches.push_back(launch(strategy, {}, 0, 0, Launch::graph));
-  }
+  std::vector<LaunchOptions> launches(strategies.size());
+  for (std::size_t n = 0; n < launches.size(); ++n) launches[n].strategy = strategies[n];
   expect_agreement({name, without + setting}, launches);
 }
 

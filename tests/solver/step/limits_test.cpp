@@ -49,8 +49,11 @@ TEST(StepLimit, ForeseesWhatSetsStillAirMoving) {
   for (const char* drive : {"forcing.pressure_gradient = 0.1", "forcing.tendency.v = 0.1",
                             "forcing.coriolis = 1e-4\nforcing.geostrophic_u = 10",
                             "forcing.nudging.u = { target = 10, rate = 1e-4 }",
-                            "physics.thermodynamics = 'buoyancy'\ninitial.b = 'sin(pi * x / 4)'\n"
-                            "bottom.b = { flux = 0 }\ntop.b = { flux = 0 }"}) {
+                            R"toml(
+            physics.thermodynamics = 'buoyancy'
+            initial.b = 'sin(pi * x / 4)'
+            bottom.b = { flux = 0 }
+            top.b = { flux = 0 })toml"}) {
     Trial trial(still + drive);
     const double first = trial->step_limit();
     EXPECT_LT(first, 1.73 / 1.2 * trial.take_steps(1)->step_limit()) << drive;

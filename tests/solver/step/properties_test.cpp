@@ -36,8 +36,12 @@ Settings closed_box() {
        {"physics.advection = 'upwind5'", "physics.closure = 'smagorinsky'", "physics.viscosity = 2",
         "physics.limited = ['smoke']", "physics.limited = ['theta']",
         "reference.density = 'anelastic'", "forcing.frame_velocity = [3, 1]",
-        "physics.thermodynamics = 'moist'\ninitial.qt = 0.015\nnoise.amplitude.qt = 2e-3\n"
-        "bottom.qt = { flux = 0 }\ntop.qt = { flux = 0 }"}) {
+        R"toml(
+            physics.thermodynamics = 'moist'
+            initial.qt = 0.015
+            noise.amplitude.qt = 2e-3
+            bottom.qt = { flux = 0 }
+            top.qt = { flux = 0 })toml"}) {
     settings = settings + maybe(option);
   }
   return settings;
