@@ -168,10 +168,11 @@ Array CheckpointReader::field(const std::string& name, Range levels) const {
   return array;
 }
 
-Array CheckpointReader::list(const std::string& name, int piece) const {
+Array CheckpointReader::list(const std::string& name, int piece, Range entries) const {
   const auto file = open(piece);
-  auto array = allocate_like(file, name, file.length(name + "_count"));
-  if (array.count > 0) file.read_all(name, array.data.get());
+  entries.end = std::clamp<std::size_t>(file.length(name + "_count"), entries.begin, entries.end);
+  auto array = allocate_like(file, name, entries.count());
+  if (array.count > 0) file.read(name, entries, array.data.get());
   return array;
 }
 

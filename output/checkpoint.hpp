@@ -72,7 +72,10 @@ class CheckpointReader {
   [[nodiscard]] Number number(const std::string& name) const;
   [[nodiscard]] double offset(const std::string& name) const;
   [[nodiscard]] Array field(const std::string& name, Range levels) const;
-  [[nodiscard]] Array list(const std::string& name, int piece) const;
+
+  /// Those of the entries that the list has.
+  [[nodiscard]] Array list(const std::string& name, int piece,
+                           Range entries = {0, INT32_MAX}) const;
 
  private:
   [[nodiscard]] NetcdfFile open(int piece) const;

@@ -1,6 +1,7 @@
 add_subdirectory(case)
 add_subdirectory(model)
 add_subdirectory(statistics)
+add_subdirectory(particles)
 add_subdirectory(step)
 add_subdirectory(validation)
 add_subdirectory(run)

@@ -85,6 +85,11 @@ void add_setup_flags(CLI::App& app, RunRequest& request) {
       throw InputError("--launch persistent is for slabflow compare --only tracers");
     }
   });
+  auto& particles = request.options.particles;
+  add_value(app, "--particle-order", "NAME", "none or sorted (default)",
+            [&](Text text) { particles.order = parse_particle_order(text); });
+  add_value(app, "--particle-sampling", "NAME", "direct (default) or packed",
+            [&](Text text) { particles.sampling = parse_particle_sampling(text); });
 }
 
 void add_threads(CLI::App& app, int& threads) {
@@ -118,6 +123,11 @@ void add_compare_flags(CLI::App& app, CompareRequest& request) {
   add_list(app, "--grid", "Cell counts, as in 64x64x64,256x256x256", request.grids, parse_grid);
   add_counts(app, "--level-cost", "Quadrature points of the hydrostatic integral",
              request.level_costs);
+  add_list(app, "--particle-order", "none, sorted", request.particle_orders, parse_particle_order);
+  add_list(app, "--particle-sampling", "direct, packed", request.particle_samplings,
+           parse_particle_sampling);
+  add_value(app, "--spin-up", "SECONDS", "Let the flow develop for this simulated time first",
+            [&](Text text) { request.spin_up = parse_seconds("--spin-up", text); });
   add_value(app, "--only", "KERNEL", "Time one kernel in a loop, rather than whole steps",
             [&](Text text) { request.only = text; });
   add_list(app, "--remainder", "guard, split; with --only tracers", request.remainders,

@@ -45,8 +45,9 @@ std::vector<Ranking> measure_all(const Report& report) {
   const Plan& plan = report.plan;
   std::vector<Ranking> rankings;
   for (const Workload& workload : plan.workloads) {
+    const Variant& first = plan.variants.front();
     const auto simulation = make_simulation(
-        workload.setup, {workload.precision, plan.variants.front().for_whole_steps()});
+        workload.setup, {workload.precision, first.for_whole_steps(), first.particles});
     rankings.push_back(measure(*simulation, workload, plan));
     show(report.text(rankings.back()));
   }

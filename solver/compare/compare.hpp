@@ -12,7 +12,7 @@
 namespace slabflow {
 
 /// What `slabflow compare` is asked for. docs/compare.md explains each flag. An empty list stands
-/// for the default, which for the strategies is all four.
+/// for the default, which for the strategies is all four, unless the particles' choices vary.
 struct CompareRequest {
   std::string case_name;  ///< a canned name or a path
   Overrides overrides;    ///< without a grid, which comes from `grids`
@@ -28,9 +28,12 @@ struct CompareRequest {
   std::vector<Launch> launches;
   std::vector<Remainder> remainders;
   std::vector<int> min_blocks;
+  std::vector<ParticleOrder> particle_orders;
+  std::vector<ParticleSampling> particle_samplings;
 
   std::optional<std::string> only;  ///< a kernel to time alone
   std::optional<double> seconds;    ///< of timing for each variant
+  std::optional<double> spin_up;    ///< simulated time for the flow to develop
   std::optional<std::filesystem::path> json;
   int threads = 0;
 };

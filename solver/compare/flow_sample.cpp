@@ -44,6 +44,19 @@ double largest_gap(const std::vector<double>& these, const std::vector<double>& 
   return largest;
 }
 
+constexpr const char* cloud_name = "the particles";  // which no field can be called
+
+/// Where the cloud is and how far it has spread, along each axis.
+std::vector<double> cloud_shape(Simulation& simulation) {
+  std::vector<double> shape;
+  for (const output::Variable& variable : simulation.statistics()) {
+    if (!variable.name.starts_with("particle_")) continue;
+    if (variable.units == "m") shape.push_back(variable.values.front());
+    if (variable.units == "m2") shape.push_back(std::sqrt(variable.values.front()));
+  }
+  return shape;
+}
+
 }  // namespace
 
 FlowSample::FlowSample(Simulation& simulation, const Case& setup)
@@ -53,6 +66,11 @@ FlowSample::FlowSample(Simulation& simulation, const Case& setup)
     sample.scale = scale_of(sample.values, simulation.state_offset(field.name));
   }
   share_velocity_scale(setup.physics.thermodynamics, simulation.time());
+  if (setup.particles) {
+    const Grid& grid = setup.grid;
+    fields_.push_back({cloud_name, cloud_shape(simulation),
+                       std::max({grid.length_x, grid.length_y, grid.height()})});
+  }
 }
 
 /// The pressure spreads round-off over all three components. It also cancels the buoyancy of a
@@ -72,6 +90,7 @@ void FlowSample::share_velocity_scale(Thermodynamics thermodynamics, double time
 }
 
 std::vector<double> FlowSample::read(Simulation& simulation, const std::string& name) const {
+  if (name == cloud_name) return cloud_shape(simulation);
   std::vector<double> values;
   for (const Region& region : regions_) {
     const output::Array array = simulation.field({name, region, Precision::float64, true});

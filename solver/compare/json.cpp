@@ -28,8 +28,9 @@ Json describe(const KernelProfile& kernel, const Ranking& ranking, const Report&
 Json describe(const Result& result, const Ranking& ranking, const Report& report) {
   const Workload& workload = *ranking.workload;
   const Case::Reference& reference = workload.setup.reference;
-  const auto& [launch, tracer] = result.variant;
+  const auto& [launch, tracer, particles] = result.variant;
   const bool has_tables = launch.strategy == Strategy::precompute;
+  const bool has_particles = workload.setup.particles.has_value();
   Json kernels = Json::array();
   for (const auto& kernel : result.kernels) {
     kernels.push_back(describe(kernel, ranking, report));
@@ -44,6 +45,8 @@ Json describe(const Result& result, const Ranking& ranking, const Report& report
           {"launch", flag_text(launch.launch)},
           {"remainder", if_known(report.plan.tracer_choices, flag_text(tracer.remainder))},
           {"min_blocks", if_known(report.plan.tracer_choices, tracer.min_blocks)},
+          {"particle_order", if_known(has_particles, flag_text(particles.order))},
+          {"particle_sampling", if_known(has_particles, flag_text(particles.sampling))},
           {"flags", report.flags(result.variant)},
           {"rank", result.rank},
           {"ns_per_cell_step", ranking.ns_per_cell(result.time.median)},

@@ -39,6 +39,14 @@ int warm_up_steps(const Plan& plan) {
   return plan.platform.has_graphs() ? 2 : 1;
 }
 
+/// A turn takes a whole number of these: a kernel's calls come in pairs, and a fair time for sorted
+/// particles spans the steps from one sort to the next.
+int unit_of_repeats(const Plan& plan, const Variant& variant) {
+  if (plan.only) return 2;
+  const bool sorts = plan.particle_choices && variant.particles.order == ParticleOrder::sorted;
+  return sorts ? steps_between_sorts : 1;
+}
+
 /// The ranks count steps from these times, so all must see the same.
 double on_slowest_rank(double seconds) {
   ranks::max({&seconds, 1});
@@ -70,6 +78,9 @@ class Bench {
   /// compares the outcome with the first variant's. Gives a first guess of the time as well.
   Result try_out(const Variant& variant);
 
+  /// Lets the flow develop for the plan's time, and only then releases any particles.
+  void spin_up();
+
   /// Adds one sample to `result`, and perhaps kernel profiles.
   void take_turn(Result& result, bool profile);
 
@@ -81,6 +92,9 @@ class Bench {
     return std::min(simulation_.step_limit(), setup_.time.end / 100);
   }
   void advance(double step) { simulation_.advance(step, simulation_.time() + step); }
+  void choose(const ParticleOptions& options) {
+    if (Particles* particles = simulation_.particles()) particles->set_options(options);
+  }
   double time_steps(int steps);
   KernelProfile call_kernel(const Variant& variant, int calls, double share_of_step);
 
@@ -106,6 +120,7 @@ void Bench::require_kernel(const std::string& name) {
 
 Result Bench::try_out(const Variant& variant) {
   simulation_.set_launch_options(variant.for_whole_steps());
+  choose(variant.particles);
   simulation_.reset();
   double guess = std::numeric_limits<double>::infinity();
   for (int n = 0; n < checked_steps; ++n) {
@@ -114,7 +129,7 @@ Result Bench::try_out(const Variant& variant) {
   }
 
   Result result;
-  result.variant = {simulation_.launch_options(), variant.tracer};
+  result.variant = {simulation_.launch_options(), variant.tracer, variant.particles};
   if (variant.launch.launch == Launch::persistent) {
     result.variant.launch.launch = Launch::persistent;
     simulation_.set_launch_options(result.variant.launch);
@@ -131,19 +146,32 @@ Result Bench::try_out(const Variant& variant) {
   return result;
 }
 
+void Bench::spin_up() {
+  if (simulation_.time() >= plan_.spin_up) return;
+  Particles* particles = simulation_.particles();
+  if (particles != nullptr) particles->clear();
+  while (simulation_.time() < plan_.spin_up) advance(step_length());
+  if (particles != nullptr) particles->reset();
+}
+
 void Bench::take_turn(Result& result, bool profile) {
+  if (!plan_.only && simulation_.time() > setup_.time.end / 2) simulation_.reset();
+  spin_up();
+  choose(result.variant.particles);
   simulation_.set_launch_options(result.variant.launch);
   if (plan_.only) {
     result.kernels.push_back(call_kernel(result.variant, result.repeats, timed_tracer_step));
     result.samples.push_back(on_slowest_rank(result.kernels.back().seconds));
     return;
   }
-  if (simulation_.time() > setup_.time.end / 2) simulation_.reset();
   for (int n = 0; n < warm_up_steps(plan_); ++n) advance(step_length());
   result.samples.push_back(on_slowest_rank(time_steps(result.repeats)));
   if (!profile) return;
-  for (KernelProfile& kernel : simulation_.profile_step(step_length())) {
-    result.kernels.push_back(std::move(kernel));
+  for (int n = 0; n < unit_of_repeats(plan_, result.variant); ++n) {
+    if (n > 0 && simulation_.time() >= 0.95 * setup_.time.end) break;
+    for (KernelProfile& kernel : simulation_.profile_step(step_length())) {
+      result.kernels.push_back(std::move(kernel));
+    }
   }
 }
 
@@ -172,12 +200,14 @@ double Bench::table_seconds(const Variant& variant) {
 /// Spreads the plan's seconds over as many rounds as the slowest variant allows, and returns that
 /// number. The warm-up counts as well.
 int share_out(std::vector<Result>& results, const Plan& plan) {
-  const int unit = plan.only ? 2 : 1;  // a kernel takes its calls in pairs
-  double slowest = 0;
-  for (const Result& result : results) slowest = std::max(slowest, result.time.median);
-  const double shortest_turn = (warm_up_steps(plan) + unit) * slowest;
+  double shortest_turn = 0;
+  for (const Result& result : results) {
+    const int steps = warm_up_steps(plan) + unit_of_repeats(plan, result.variant);
+    shortest_turn = std::max(shortest_turn, steps * result.time.median);
+  }
   const int rounds = count_within(plan.seconds / shortest_turn, least_rounds, most_rounds);
   for (Result& result : results) {
+    const int unit = unit_of_repeats(plan, result.variant);
     const double units = plan.seconds / rounds / (unit * result.time.median) - warm_up_steps(plan);
     result.repeats = unit * count_within(units, 1, most_repeats / unit);
   }

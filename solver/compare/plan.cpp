@@ -47,7 +47,12 @@ void vary(std::vector<Item>& items, const std::vector<Value>& values, const Plac
   items = std::move(product);
 }
 
+bool asks_about_particles(const CompareRequest& request) {
+  return !request.particle_orders.empty() || !request.particle_samplings.empty();
+}
+
 std::vector<Strategy> strategies_of(const CompareRequest& request) {
+  if (asks_about_particles(request)) return request.strategies;
   using enum Strategy;
   return request.strategies.empty() ? std::vector{recompute, shared, cooperative, precompute}
                                     : request.strategies;
@@ -59,7 +64,8 @@ void check_size(const CompareRequest& request) {
        {request.precisions.size(), request.grids.size(), request.level_costs.size(),
         strategies_of(request).size(), request.blocks.size(), request.coarsens.size(),
         request.climbs.size(), request.launches.size(), request.remainders.size(),
-        request.min_blocks.size()}) {
+        request.min_blocks.size(), request.particle_orders.size(),
+        request.particle_samplings.size()}) {
     combinations *= static_cast<double>(std::max<std::size_t>(count, 1));
   }
   if (combinations > max_combinations) {
@@ -144,6 +150,19 @@ std::vector<Workload> workloads_of(const CompareRequest& request, Plan& plan) {
     for (Workload& workload : workloads) add_tracer(workload.setup);
     plan.notes.emplace_back("The case has no tracer, so one with a smooth initial field is added.");
   }
+  if (asks_about_particles(request) && !setup.particles) {
+    throw InputError(
+        "--particle-order and --particle-sampling need a case with particles: take plume, or add "
+        "--set particles.count=1000000");
+  }
+  if (setup.particles && setup.particles->release > 0) {
+    for (Workload& workload : workloads) workload.setup.particles->release = 0;
+    plan.notes.emplace_back("The particles are released at once.");
+  }
+  if (request.spin_up > setup.time.end / 3) {
+    throw InputError(fmt::format("--spin-up takes at most a third of time.end, so {:g} seconds",
+                                 setup.time.end / 3));
+  }
   vary(workloads, request.precisions, [](Workload& one) -> auto& { return one.precision; });
   vary(workloads, request.level_costs,
        [](Workload& one) -> auto& { return one.setup.reference.quadrature_points; });
@@ -203,6 +222,10 @@ std::vector<Variant> variants_of(const CompareRequest& request, Plan& plan) {
        [](Variant& one) -> auto& { return one.launch.launch; });
   vary(variants, request.remainders, [](Variant& one) -> auto& { return one.tracer.remainder; });
   vary(variants, request.min_blocks, [](Variant& one) -> auto& { return one.tracer.min_blocks; });
+  vary(variants, request.particle_orders,
+       [](Variant& one) -> auto& { return one.particles.order; });
+  vary(variants, request.particle_samplings,
+       [](Variant& one) -> auto& { return one.particles.sampling; });
   drop_bounded_persistent(variants, plan);
   if (request.remainders.size() > 1 && (request.coarsens.empty() || holds(request.coarsens, 1))) {
     plan.notes.emplace_back(
@@ -228,10 +251,12 @@ Plan make_plan(const CompareRequest& request, const Platform& platform) {
   plan.workloads = workloads_of(request, plan);
   plan.tracer_choices = tracer_flag(request) != nullptr;
   if (plan.tracer_choices) check_tracer_choices(request, platform, plan.workloads.front().setup);
+  plan.particle_choices = asks_about_particles(request);
+  plan.spin_up = request.spin_up.value_or(0);
   plan.variants = variants_of(request, plan);
   for (const Workload& workload : plan.workloads) {
     for (const Variant& variant : plan.variants) {
-      const RunOptions options{workload.precision, variant.for_whole_steps()};
+      const RunOptions options{workload.precision, variant.for_whole_steps(), variant.particles};
       plan.bytes = std::max(plan.bytes, check_run(workload.setup, options, platform.ranks));
     }
   }

@@ -27,6 +27,7 @@ struct Workload {
 struct Variant {
   LaunchOptions launch;
   TracerOptions tracer;
+  ParticleOptions particles{};
 
   /// The nearest options under which a whole step can run.
   [[nodiscard]] LaunchOptions for_whole_steps() const;
@@ -47,9 +48,11 @@ struct Plan {
   std::vector<Workload> workloads;
   std::vector<Variant> variants;  ///< each is timed on each workload
   std::optional<std::string> only;
-  bool tracer_choices = false;  ///< whether `Variant::tracer` was asked about
-  double seconds = 0;           ///< of timing for each variant
-  std::size_t bytes = 0;        ///< that the largest workload needs on the fullest rank
+  bool tracer_choices = false;    ///< whether `Variant::tracer` was asked about
+  bool particle_choices = false;  ///< likewise `Variant::particles`
+  double spin_up = 0;
+  double seconds = 0;     ///< of timing for each variant
+  std::size_t bytes = 0;  ///< that the largest workload needs on the fullest rank
   std::vector<std::string> notes;
 };
 

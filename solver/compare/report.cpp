@@ -63,6 +63,10 @@ struct Choices {
     add("coarsen", std::to_string(launch.coarsen));
     add("climb", std::to_string(launch.climb));
     if (report.plan.platform.has_graphs()) add("launch", flag_text(launch.launch));
+    if (report.plan.particle_choices) {
+      add("particle-order", flag_text(variant.particles.order));
+      add("particle-sampling", flag_text(variant.particles.sampling));
+    }
     if (!report.plan.tracer_choices) return;
     add("remainder", flag_text(variant.tracer.remainder));
     add("min-blocks", std::to_string(variant.tracer.min_blocks));

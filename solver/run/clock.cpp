@@ -45,6 +45,7 @@ Clock::Clock(const Case& setup, const Reading& reading)
     : intervals_{interval_of(setup.output.fields), interval_of(setup.output.slices),
                  interval_of(setup.output.statistics), setup.output.checkpoint_every},
       end_(setup.time.end),
+      release_(setup.particles ? setup.particles->release : 0),
       reading_(reading) {
   double shortest = end_;
   for (const auto& interval : intervals_) shortest = std::min(shortest, interval.value_or(never));
@@ -74,6 +75,7 @@ void Clock::aim() {
     return interval ? first_multiple_after(served, *interval) : never;
   });
   target_ = std::ranges::min(next);
+  if (served < release_ && release_ < target_ - merge_within_) target_ = release_;
   if (end_ <= target_ + merge_within_) {
     // Keeping the output time's last bit lets an extended run equal an unbroken one.
     if (!same_time(end_, target_)) target_ = end_;

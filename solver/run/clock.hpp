@@ -9,8 +9,9 @@
 
 namespace slabflow {
 
-/// Chooses steps that land on every output time and on the end. Its choices depend only on the
-/// case, its `Reading` and the step limit, so a resumed run takes the unbroken run's steps.
+/// Chooses steps that land on every output time, on the release and on the end. Its choices depend
+/// only on the case, its `Reading` and the step limit, so a resumed run takes the unbroken run's
+/// steps.
 class Clock {
  public:
   enum Event : std::uint8_t { fields, slices, statistics, checkpoint, event_count };
@@ -47,6 +48,7 @@ class Clock {
 
   std::array<std::optional<double>, event_count> intervals_;
   double end_;
+  double release_;       ///< of the particles
   double merge_within_;  ///< times closer than this are one time
   Reading reading_;
   double target_ = 0;

@@ -18,6 +18,8 @@ namespace {
 constexpr std::array strategy_names{"recompute", "shared", "cooperative", "precompute"};
 constexpr std::array launch_names{"stream", "graph", "persistent"};
 constexpr std::array remainder_names{"guard", "split"};
+constexpr std::array order_names{"none", "sorted"};
+constexpr std::array sampling_names{"direct", "packed"};
 constexpr std::array precision_names{"single", "double"};
 
 [[noreturn]] void refuse(std::string_view flag, std::string_view text, std::string_view wanted) {
@@ -75,6 +77,14 @@ Remainder parse_remainder(std::string_view text) {
   return choose<Remainder>("--remainder", text, remainder_names);
 }
 
+ParticleOrder parse_particle_order(std::string_view text) {
+  return choose<ParticleOrder>("--particle-order", text, order_names);
+}
+
+ParticleSampling parse_particle_sampling(std::string_view text) {
+  return choose<ParticleSampling>("--particle-sampling", text, sampling_names);
+}
+
 Precision parse_precision(std::string_view text) {
   return choose<Precision>("--precision", text, precision_names);
 }
@@ -123,6 +133,14 @@ std::string flag_text(Launch launch) {
 
 std::string flag_text(Remainder remainder) {
   return remainder_names.at(static_cast<std::size_t>(remainder));
+}
+
+std::string flag_text(ParticleOrder order) {
+  return order_names.at(static_cast<std::size_t>(order));
+}
+
+std::string flag_text(ParticleSampling sampling) {
+  return sampling_names.at(static_cast<std::size_t>(sampling));
 }
 
 std::string flag_text(Precision precision) {

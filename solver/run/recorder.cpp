@@ -60,6 +60,7 @@ Recorder::Recorder(const LoadedCase& loaded, const output::RunFolder& folder,
   });
   if (const auto& fields = setup.output.fields) {
     fields_.emplace(folder.fields(), whole_lattice(setup.grid), *fields, setup.title, start);
+    if (setup.particles) particles_.emplace(folder.particles(), fields->precision, start);
   }
   if (const auto& slices = setup.output.slices) {
     for (int axis = 0; const auto& positions : slices->positions) {
@@ -83,6 +84,7 @@ void Recorder::write(Clock::Due due, const Clock::Reading& reading) {
     for (auto& slice : slices_) slice.write(reading.steps, simulation_, queue_);
   }
   if (due[Clock::fields]) fields_->write(reading.steps, simulation_, queue_);
+  if (due[Clock::fields] && particles_) particles_->write(reading.steps, simulation_, queue_);
   // Last, so that a resumed run finds this time's output written.
   if (due[Clock::checkpoint]) write_checkpoint(reading);
 }
@@ -118,6 +120,12 @@ void Recorder::write_checkpoint(const Clock::Reading& reading) {
     const auto array = simulation_.state(name);
     const double offset = simulation_.state_offset(name);
     writer.submit([=] { (*piece)->add_field(array, offset); }, array.count * size_of(array.number));
+  }
+  if (Particles* particles = simulation_.particles()) {
+    writer.make_room();
+    for (const auto& list : particles->state()) {
+      writer.submit([=] { (*piece)->add_list(list); }, list.count * size_of(list.number));
+    }
   }
   writer.submit([=, this] {
     (*piece)->finish();

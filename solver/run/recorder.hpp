@@ -9,13 +9,14 @@
 #include "solver/case/reader.hpp"
 #include "solver/run/clock.hpp"
 #include "solver/run/output_queue.hpp"
+#include "solver/run/particle_files.hpp"
 #include "solver/run/snapshots.hpp"
 #include "solver/step/simulation.hpp"
 
 namespace slabflow {
 
-/// Takes fields, slices, statistics and checkpoints from the simulation and queues them for
-/// writing. All that is not const is collective.
+/// Takes fields, slices, particles, statistics and checkpoints from the simulation and queues them
+/// for writing. All that is not const is collective.
 class Recorder {
  public:
   /// Given the checkpoint that the run resumes from, it first removes all later output.
@@ -40,6 +41,7 @@ class Recorder {
   Simulation& simulation_;
   OutputQueue& queue_;
   std::optional<Snapshots> fields_;
+  std::optional<ParticleSeries> particles_;
   std::vector<Snapshots> slices_;
   std::optional<output::StatisticsFile> statistics_;  ///< on the first rank's writer
   std::int64_t checkpoint_step_ = -1;

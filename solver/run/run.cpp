@@ -92,7 +92,9 @@ Run::Run(const Plan& plan, Simulation& simulation, OutputQueue& queue)
   summary_.title = plan.loaded.setup.title;
   summary_.origin = plan.start.origin();
   summary_.cells = {grid.nx, grid.ny, grid.nz};
-  summary_.options = {plan.request.options.precision, simulation.launch_options()};
+  summary_.options = {plan.request.options.precision, simulation.launch_options(),
+                      plan.request.options.particles};
+  summary_.has_particles = plan.loaded.setup.particles.has_value();
   summary_.device = machine::name();
   summary_.ranks = ranks::count();
   summary_.first_step = clock_.reading().steps;

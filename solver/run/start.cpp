@@ -11,6 +11,7 @@
 #include "output/netcdf_file.hpp"
 #include "solver/run/failure.hpp"
 #include "solver/run/flag_values.hpp"
+#include "solver/run/particle_files.hpp"
 #include "solver/run/summary.hpp"
 
 namespace slabflow {
@@ -240,6 +241,9 @@ void Start::load(Simulation& simulation) const {
     simulation.set_state(values, offset);
   }
   if (resumed_) {
+    if (simulation.particles() != nullptr) {
+      together<InputError>([&] { load_particles(*checkpoint_, writer_, simulation); });
+    }
     simulation.resume(resumed_->time, checkpoint_->header().step_limit);
   } else {
     simulation.restart(0);

@@ -107,6 +107,10 @@ std::string to_json(const Summary& summary) {
             {"traffic_per_step",
              {{"bytes", bytes}, {"messages", messages}, {"collectives", collectives}}},
             {"version", SLABFLOW_VERSION}};
+  if (summary.has_particles) {
+    json["particle_order"] = flag_text(summary.options.particles.order);
+    json["particle_sampling"] = flag_text(summary.options.particles.sampling);
+  }
   if (summary.status == Summary::Status::stopped) {
     json["stopped_by"] = stop_names.at(static_cast<std::size_t>(summary.stop));
   }

@@ -27,6 +27,7 @@ struct Summary {
   std::string title;
   std::string origin;
   Cells cells{};
+  bool has_particles = false;
   RunOptions options;
   std::string device;
   int ranks = 1;

@@ -126,7 +126,8 @@ std::size_t check_run(const Case& setup, const RunOptions& options, int ranks) {
         fmt::format("a rank holds at most {} levels, not {}", most_levels - 2, levels.count()));
   }
   check_options(options.launch);
-  return static_cast<std::size_t>(bytes);
+  return static_cast<std::size_t>(
+      bytes + check_particles(setup, options.precision, options.particles, ranks));
 }
 
 }  // namespace slabflow

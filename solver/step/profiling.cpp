@@ -81,7 +81,7 @@ std::vector<KernelProfile> StepProfile::kernels() const {
 }
 
 template <class Real>
-KernelProfile time_kernel(const Model<Real>& model, Stepper<Real>& stepper,
+KernelProfile time_kernel(const Model<Real>& model, Stepper<Real>& stepper, Swarm* swarm,
                           const KernelTrial& trial) {
   KernelProfile profile{trial.name};
   const Dispatch measure = [&](const char* name, double bytes, const Work& kernel) {
@@ -103,12 +103,19 @@ KernelProfile time_kernel(const Model<Real>& model, Stepper<Real>& stepper,
     stepper.diagnose(trial.time, trial.step);  // hands the kernels the step
     return time_tracers(model, stepper, trial);
   }
+  if (swarm != nullptr) {
+    swarm->prepare({trial.time, trial.step, trial.time + trial.step}, run_kernel);
+    if (trial.name == particle_sort_kernel) swarm->sort(measure);
+  }
   stepper.rehearse(trial.time, trial.step, measure);
+  if (swarm != nullptr) swarm->settle();
   if (profile.launches == 0) throw InputError("this case has no kernel named " + trial.name);
   return profile;
 }
 
-template KernelProfile time_kernel(const Model<float>&, Stepper<float>&, const KernelTrial&);
-template KernelProfile time_kernel(const Model<double>&, Stepper<double>&, const KernelTrial&);
+template KernelProfile time_kernel(const Model<float>&, Stepper<float>&, Swarm*,
+                                   const KernelTrial&);
+template KernelProfile time_kernel(const Model<double>&, Stepper<double>&, Swarm*,
+                                   const KernelTrial&);
 
 }  // namespace slabflow

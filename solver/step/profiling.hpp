@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "solver/particles/swarm.hpp"
 #include "solver/step/stepper.hpp"
 
 namespace slabflow {
@@ -28,7 +29,7 @@ struct KernelTrial {
 
 /// Times one kernel in a loop. The model needs settling afterwards.
 template <class Real>
-KernelProfile time_kernel(const Model<Real>& model, Stepper<Real>& stepper,
+KernelProfile time_kernel(const Model<Real>& model, Stepper<Real>& stepper, Swarm* swarm,
                           const KernelTrial& trial);
 
 }  // namespace slabflow

@@ -7,6 +7,7 @@
 #include "mesh/errors.hpp"
 #include "mesh/machine.hpp"
 #include "solver/model/initial_state.hpp"
+#include "solver/particles/swarm.hpp"
 #include "solver/statistics/statistics.hpp"
 #include "solver/step/blow_up.hpp"
 #include "solver/step/profiling.hpp"
@@ -19,12 +20,13 @@ namespace {
 template <class Real>
 class SimulationIn final : public Simulation {
  public:
-  SimulationIn(const Case& setup, const LaunchOptions& options)
+  SimulationIn(const Case& setup, const RunOptions& options)
       : model_(setup),
-        stepper_(model_, options),
+        stepper_(model_, options.launch),
         limit_(model_.setup),
         statistics_(model_),
-        snapshots_(model_) {
+        snapshots_(model_),
+        swarm_(make_swarm(model_, stepper_, options.particles)) {
     restart(0);
   }
 
@@ -33,12 +35,16 @@ class SimulationIn final : public Simulation {
   [[nodiscard]] double step_limit() const override { return step_limit_; }
 
   void advance(double step, double arrival) override {
-    arrive(arrival, stepper_.step({time_, step, arrival}));
+    const StepSpan span{time_, step, arrival};
+    if (swarm_) swarm_->prepare(span, run_kernel);
+    arrive(arrival, stepper_.step(span));
   }
 
   output::Record statistics() override {
     diagnose();
-    return statistics_.sample(pressure_step());
+    output::Record record = statistics_.sample(pressure_step());
+    if (swarm_) swarm_->add_statistics(record, time_);
+    return record;
   }
 
   output::Array field(const FieldRequest& request) override {
@@ -49,6 +55,8 @@ class SimulationIn final : public Simulation {
     }
     return snapshots_.field(request, pressure_step());
   }
+
+  Particles* particles() override { return swarm_.get(); }
 
   [[nodiscard]] std::vector<std::string> state_names() const override {
     std::vector<std::string> names;
@@ -69,6 +77,7 @@ class SimulationIn final : public Simulation {
 
   void resume(double time, double step_limit) override {
     stepper_.restore(time);
+    if (swarm_) swarm_->settle();
     time_ = time;
     step_limit_ = step_limit;
     known_ = Known::state;
@@ -78,6 +87,7 @@ class SimulationIn final : public Simulation {
 
   void reset() override {
     set_initial_state(model_.setup, model_.offsets, model_.layout, model_.fields());
+    if (swarm_) swarm_->reset();
     restart(0);
   }
 
@@ -88,21 +98,29 @@ class SimulationIn final : public Simulation {
 
   std::vector<KernelProfile> profile_step(double step) override {
     StepProfile profile;
-    arrive(time_ + step, stepper_.step({time_, step, time_ + step}, profile.dispatch()));
-    return profile.kernels();
+    const StepSpan span{time_, step, time_ + step};
+    if (swarm_) swarm_->prepare(span, profile.dispatch());
+    arrive(span.end, stepper_.step(span, profile.dispatch()));
+    std::vector<KernelProfile> kernels = profile.kernels();
+    for (KernelProfile& kernel : kernels) {
+      if (kernel.name != particle_sort_kernel) continue;
+      kernel.seconds /= steps_between_sorts;
+      kernel.bytes /= steps_between_sorts;
+    }
+    return kernels;
   }
 
   KernelProfile profile_kernel(const std::string& name, int repeats, double step,
                                const TracerOptions& tracer_options) override {
     KernelProfile profile =
-        time_kernel(model_, stepper_, {name, repeats, time_, step, tracer_options});
+        time_kernel(model_, stepper_, swarm_.get(), {name, repeats, time_, step, tracer_options});
     restart(time_);
     return profile;
   }
 
   [[nodiscard]] std::size_t allocated_bytes() const override {
     return model_.storage.bytes() + model_.spectrum.size() * sizeof(Real) +
-           model_.fourier.work_bytes() + stepper_.bytes();
+           model_.fourier.work_bytes() + stepper_.bytes() + (swarm_ ? swarm_->bytes() : 0);
   }
 
  private:
@@ -148,6 +166,7 @@ class SimulationIn final : public Simulation {
   StepLimit limit_;
   Statistics<Real> statistics_;
   Snapshots<Real> snapshots_;
+  std::unique_ptr<Swarm> swarm_;
   double time_ = 0;
   double step_limit_ = 0;
   Known known_ = Known::state;
@@ -161,15 +180,17 @@ std::unique_ptr<Simulation> make_simulation(const Case& setup, const RunOptions&
     const auto available = static_cast<double>(machine::available_memory());
     if (needed <= available) return;
     throw InputError(fmt::format(
-        "the grid {}x{}x{} needs {:.1f} GB on a rank, and {:.1f} GB are free ({}): use a smaller "
-        "grid, single precision or more {}",
-        setup.grid.nx, setup.grid.ny, setup.grid.nz, needed / 1e9, available / 1e9, machine::name(),
+        "the grid {}x{}x{}{} needs {:.1f} GB on a rank, and {:.1f} GB are free ({}): use {}a "
+        "smaller grid, single precision or more {}",
+        setup.grid.nx, setup.grid.ny, setup.grid.nz,
+        setup.particles ? fmt::format(" with {} particles", setup.particles->count) : "",
+        needed / 1e9, available / 1e9, machine::name(), setup.particles ? "fewer particles, " : "",
         on_gpu ? "GPUs" : "nodes"));
   });
   if (options.precision == Precision::float32) {
-    return std::make_unique<SimulationIn<float>>(setup, options.launch);
+    return std::make_unique<SimulationIn<float>>(setup, options);
   }
-  return std::make_unique<SimulationIn<double>>(setup, options.launch);
+  return std::make_unique<SimulationIn<double>>(setup, options);
 }
 
 }  // namespace slabflow

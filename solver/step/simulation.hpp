@@ -11,6 +11,7 @@
 #include "mesh/grid.hpp"
 #include "output/host_data.hpp"
 #include "solver/case/case.hpp"
+#include "solver/particles/particles.hpp"
 
 namespace slabflow {
 
@@ -18,6 +19,7 @@ namespace slabflow {
 struct RunOptions {
   Precision precision = Precision::float64;
   LaunchOptions launch;
+  ParticleOptions particles{};
 };
 
 /// The flow has blown up. Every rank throws it alike; the message names field, cell and time.
@@ -65,7 +67,10 @@ class Simulation {
   /// A copy in pinned host memory. Winds are relative to the ground.
   virtual output::Array field(const FieldRequest& request) = 0;
 
-  /// The names of all that a checkpoint must hold besides the time: the prognostic fields and the
+  /// Null if the case has none.
+  virtual Particles* particles() = 0;
+
+  /// The names of the fields that a checkpoint must hold: the prognostic fields and the
   /// eddy viscosity, each with one value per cell of this rank's levels.
   [[nodiscard]] virtual std::vector<std::string> state_names() const = 0;
 
@@ -94,7 +99,8 @@ class Simulation {
   /// Seconds that `work` takes, by CUDA events or a steady clock.
   virtual double time_of(const std::function<void()>& work) = 0;
 
-  /// Takes one step of length `step` with each kernel timed on its own.
+  /// Takes one step of length `step` with each kernel timed on its own. A sort of the particles
+  /// is shown at its cost per step.
   virtual std::vector<KernelProfile> profile_step(double step) = 0;
 
   /// Runs one of `profile_step`'s kernels `repeats` times, launched as the options in force say,

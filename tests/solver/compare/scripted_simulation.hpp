@@ -34,6 +34,7 @@ class ScriptedSimulation : public Simulation {
 
   [[nodiscard]] Levels levels() const override { return levels_; }
   [[nodiscard]] double time() const override { return time_; }
+  Particles* particles() override { return nullptr; }
   /// Differs between strategies by far more than round-off, as no real limit would.
   [[nodiscard]] double step_limit() const override {
     return 0.01 * (1 + 0.01 * static_cast<int>(options_.strategy));

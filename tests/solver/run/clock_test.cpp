@@ -47,6 +47,19 @@ Trace trace(const Case& setup, double step) {
   return trace(setup, [=](double) { return step; });
 }
 
+TEST(Clock, LandsOnTheReleaseOfParticlesAndWritesNothingThere) {
+  Case setup = case_of(3, 1);
+  setup.particles.emplace(Case::Particles{}).release = 1.37;
+  const auto limit = [](double) { return 0.3; };
+  const Trace seen = trace(setup, limit);
+  EXPECT_EQ(std::ranges::count(seen.arrivals, 1.37), 1);
+  EXPECT_EQ(seen.statistics, (std::vector<double>{1, 2, 3}));
+  EXPECT_EQ(trace(setup, limit, true), seen);
+
+  setup.particles->release = 2 - 1e-9;  // would leave a sliver
+  EXPECT_EQ(trace(setup, limit), trace(case_of(3, 1), limit));
+}
+
 TEST(Clock, AMillionTinyStepsAreCountedExactly) {
   const auto seen = trace(case_of(0.1, 1e-3), 1e-7);
   EXPECT_EQ(std::ranges::count(seen.lengths, 1e-7), 1'000'000);
