@@ -63,6 +63,7 @@ KernelProfile time_tracers(const Model<Real>& model, const Stepper<Real>& steppe
 
 Dispatch StepProfile::dispatch() {
   return [this](const char* name, double bytes, const Work& kernel) {
+    Stopwatch watch(kernel);  // first, since a kernel's first run may allocate
     auto found = std::ranges::find(kernels_, name, &KernelProfile::name);
     if (found == kernels_.end()) {
       found = kernels_.insert(found, KernelProfile{name});
@@ -70,7 +71,7 @@ Dispatch StepProfile::dispatch() {
     }
     ++found->launches;
     found->bytes += bytes;
-    watches_.emplace_back(found - kernels_.begin(), Stopwatch(kernel));
+    watches_.emplace_back(found - kernels_.begin(), std::move(watch));
   };
 }
 
