@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <limits>
 #include <type_traits>
 
 #include "kernels/physics/arithmetic.hpp"
@@ -28,6 +27,10 @@ template <class Real>
 inline constexpr Real places_per_lap = sizeof(Real) == 4 ? 0x1p32 : 0x1p64;
 
 using Unsigned128 = __uint128_t;
+
+/// A place in the lower half, and a whole number in the upper.
+template <class Real>
+using Wide = std::conditional_t<sizeof(Real) == 4, std::uint64_t, Unsigned128>;
 
 /// For fractions from 0 to 1.
 template <class Real>
@@ -55,15 +58,11 @@ struct Moved {
 /// `shift` is in lengths of the domain. Whatever it is, NaN too, the result is a valid place.
 template <class Real>
 SLABFLOW_INLINE Moved<Real> moved(Place<Real> from, Real shift) {
-  constexpr Real lap = places_per_lap<Real>;
-  constexpr Real under_half = lap / 2 * (1 - std::numeric_limits<Real>::epsilon() / 2);
-  constexpr Real most_laps = 0x1p24;
-  const Real whole = std::rint(shift);
-  const auto step = static_cast<std::make_signed_t<Place<Real>>>(
-      std::rint(smaller((shift - whole) * lap, under_half)));
-  const Place<Real> to = from + static_cast<Place<Real>>(step);
-  const int carry = int{to < from} - int{step < 0};
-  return {to, static_cast<int>(clamped(whole, -most_laps, most_laps)) + carry};
+  const auto rounded = [](Real value) { return static_cast<Wide<Real>>(std::llrint(value)); };
+  const Real coarse = shift * Real(0x1p32);
+  Wide<Real> to = from + (rounded(coarse) << (place_bits<Real> - 32));
+  if constexpr (place_bits<Real> > 32) to += rounded((coarse - std::rint(coarse)) * 0x1p32);
+  return {static_cast<Place<Real>>(to), static_cast<int>(to >> place_bits<Real>)};
 }
 
 /// A point between the centres of cells `face - 1` and `face`.
@@ -83,8 +82,7 @@ struct PeriodicAxis {
   }
 
   [[nodiscard]] SLABFLOW_INLINE Between<Real> locate(Place<Real> place) const {
-    using Wide = std::conditional_t<sizeof(Real) == 4, std::uint64_t, Unsigned128>;
-    const Wide in_cells = Wide{static_cast<Place<Real>>(place + half_cell)} * cells;
+    const Wide<Real> in_cells = Wide<Real>{static_cast<Place<Real>>(place + half_cell)} * cells;
     return {static_cast<int>(in_cells >> place_bits<Real>),
             static_cast<Real>(static_cast<Place<Real>>(in_cells)) * (1 / places_per_lap<Real>)};
   }
