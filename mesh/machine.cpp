@@ -13,6 +13,7 @@
 
 #include "mesh/device.hpp"
 #include "mesh/ranks.hpp"
+#include "mesh/side_queue.hpp"
 
 #ifndef SLABFLOW_CUDA
 #include <omp.h>
@@ -22,6 +23,11 @@ namespace slabflow {
 namespace {
 
 std::optional<Device>& queue() {
+  static std::optional<Device> instance;
+  return instance;
+}
+
+std::optional<Device>& side_queue() {
   static std::optional<Device> instance;
   return instance;
 }
@@ -70,9 +76,34 @@ int gpu_count() {
 
 machine::Session::Session(int /*threads*/) {
   start_kokkos("--kokkos-device-id=" + std::to_string(ranks::rank_on_node() % gpu_count()));
-  cudaStream_t stream = nullptr;  // the default stream cannot be captured into a graph
-  check(cudaStreamCreate(&stream));
-  queue().emplace(stream);
+  for (auto* instance : {&queue(), &side_queue()}) {
+    cudaStream_t stream = nullptr;  // the default stream cannot be captured into a graph
+    check(cudaStreamCreate(&stream));
+    instance->emplace(stream);
+  }
+}
+
+void alongside(const std::function<void()>& main, const std::function<void()>& side) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(device().cuda_stream(), &status));
+  if (status != cudaStreamCaptureStatusActive) {
+    main();
+    side();
+    return;
+  }
+  const auto let_other_wait = [] {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    check(cudaEventRecord(event, queue()->cuda_stream()));
+    check(cudaStreamWaitEvent(side_queue()->cuda_stream(), event));
+    check(cudaEventDestroy(event));
+  };
+  let_other_wait();
+  main();
+  std::swap(queue(), side_queue());
+  side();
+  let_other_wait();
+  std::swap(queue(), side_queue());
 }
 
 std::string machine::name() {
@@ -99,6 +130,11 @@ std::size_t machine::available_memory() {
 
 void copy_bytes(void* to, const void* from, std::size_t bytes) {
   if (bytes > 0) std::memcpy(to, from, bytes);
+}
+
+void alongside(const std::function<void()>& main, const std::function<void()>& side) {
+  main();
+  side();
 }
 
 machine::Session::Session(int threads) {
@@ -135,6 +171,7 @@ std::size_t machine::available_memory() {
 
 machine::Session::~Session() {
   queue().reset();
+  side_queue().reset();
   Kokkos::finalize();
 }
 

@@ -92,7 +92,13 @@ void StageKernels<Real>::list_scalar_halos(int copy) {
 }
 
 template <class Real>
-void StageKernels<Real>::update_forcing(const StagePlan& plan, bool for_diagnosis,
+bool StageKernels<Real>::forcing_needs_wind() const {
+  const auto& fields = model_.setup.fields;
+  return fields[field_number::u].nudging || fields[field_number::v].nudging;
+}
+
+template <class Real>
+void StageKernels<Real>::update_forcing(const StagePlan& plan, bool all_tables,
                                         const Dispatch& dispatch) {
   const Layout& layout = model_.layout;
   const bool has_means = model_.means.size() > 0;
@@ -105,22 +111,19 @@ void StageKernels<Real>::update_forcing(const StagePlan& plan, bool for_diagnosi
         reduction_.into<Mean, 1>(model_.means.data() + first * layout.nz, values, levels, count);
       });
     };
-    const auto& fields = model_.setup.fields;
-    if (fields[field_number::u].nudging || fields[field_number::v].nudging) {
-      find_means(plan.velocity_in, field_number::u, 2, layout.levels);
-    }
+    if (forcing_needs_wind()) find_means(plan.velocity_out, field_number::u, 2, layout.levels);
     // Subsidence looks one level into the halo.
     const Levels wide{std::max(layout.levels.begin - 1, 0),
                       std::min(layout.levels.end + 1, layout.nz)};
     const int scalars = model_.setup.scalar_count();
-    if (scalars > 0) find_means(plan.scalars_in, Case::velocities, scalars, wide);
+    if (scalars > 0) find_means(plan.scalars_out, Case::velocities, scalars, wide);
   }
 
-  const Column<Real> column = model_.column(plan.stage);
-  if (for_diagnosis || options_.strategy == Strategy::precompute) {
+  const Column<Real> column = model_.column(plan.next_stage);
+  if (all_tables || options_.strategy == Strategy::precompute) {
     dispatch("level_table", 0, [&] { model_.tendency_levels.refresh(column, layout.levels); });
   }
-  if (for_diagnosis || !tracer_groups_.empty()) {
+  if (all_tables || !tracer_groups_.empty()) {
     dispatch("level_table", 0,
              [&] { tabulate_forcing(column, layout.levels, model_.forcing.data()); });
   }

@@ -37,13 +37,15 @@ class StageKernels {
   /// A stage that writes the state puts its rates in `peaks`.
   StageKernels(const Model<Real>& model, Peaks* peaks);
 
-  /// `for_diagnosis` fills the tables also where the strategy in force would not read them.
-  void update_forcing(const StagePlan& plan, bool for_diagnosis, const Dispatch& dispatch);
   void advance_fields(const StagePlan& plan, const Dispatch& dispatch);
   void apply_walls(const StagePlan& plan, const Dispatch& dispatch);
   void find_potential(const StagePlan& plan, const Dispatch& dispatch);
   void correct(const StagePlan& plan, const Dispatch& dispatch);
   void update_surface_layer(const StagePlan& plan, const Dispatch& dispatch);
+
+  /// For the stage that follows. `all_tables` fills those too that the strategy would not read.
+  void update_forcing(const StagePlan& plan, bool all_tables, const Dispatch& dispatch);
+  [[nodiscard]] bool forcing_needs_wind() const;
 
   /// Complete halos of the state, outside a step.
   void exchange_velocity();

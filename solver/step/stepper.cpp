@@ -1,12 +1,13 @@
 #include "solver/step/stepper.hpp"
 
+#include "mesh/side_queue.hpp"
 #include "solver/step/launch_plan.hpp"
 
 namespace slabflow {
 namespace {
 
 /// Projects the raw copy of the velocity into the state, whose scalars stay.
-constexpr StagePlan settling{1, 0, 0, 0, 0, 0, 0};
+constexpr StagePlan settling{1, 0, 0, 0, 0, 0, 1};
 
 template <class Real>
 void copy_inputs(const double* from, Real* to, std::size_t count, Peaks* peaks) {
@@ -36,13 +37,21 @@ Stepper<Real>::Stepper(const Model<Real>& model, const LaunchOptions& options)
 
 template <class Real>
 void Stepper<Real>::run_stage(const StagePlan& plan, const Dispatch& dispatch) {
-  kernels_.update_forcing(plan, false, dispatch);
   kernels_.advance_fields(plan, dispatch);
   if (passenger_) passenger_(plan, dispatch);
   kernels_.apply_walls(plan, dispatch);
-  kernels_.find_potential(plan, dispatch);
-  kernels_.correct(plan, dispatch);
-  kernels_.update_surface_layer(plan, dispatch);
+  const Work project = [&] {
+    kernels_.find_potential(plan, dispatch);
+    kernels_.correct(plan, dispatch);
+    kernels_.update_surface_layer(plan, dispatch);
+  };
+  const Work prepare_next = [&] { kernels_.update_forcing(plan, false, dispatch); };
+  if (kernels_.forcing_needs_wind()) {
+    project();
+    prepare_next();
+  } else {
+    alongside(project, prepare_next);
+  }
 }
 
 template <class Real>
@@ -81,6 +90,7 @@ Rates<double> Stepper<Real>::settle(double time) {
   kernels_.find_potential(settling, run_kernel);
   kernels_.correct(settling, run_kernel);
   kernels_.update_surface_layer(settling, run_kernel);
+  kernels_.update_forcing(settling, true, run_kernel);
   queue_peaks();
   return wait_for_rates();
 }
@@ -91,6 +101,7 @@ void Stepper<Real>::restore(double time) {
   queue_inputs();
   kernels_.exchange_scalars();
   kernels_.update_surface_layer(settling, run_kernel);
+  kernels_.update_forcing(settling, true, run_kernel);
   device().fence();
 }
 
@@ -98,7 +109,7 @@ template <class Real>
 void Stepper<Real>::diagnose(double time, double length) {
   write_inputs(StepSpan::at(time, length));
   queue_inputs();
-  kernels_.update_forcing(stages[0], true, run_kernel);
+  kernels_.update_forcing(settling, true, run_kernel);
   kernels_.advance_fields(stages[0], run_kernel);
   kernels_.apply_walls(stages[0], run_kernel);
   kernels_.find_potential(stages[0], run_kernel);
@@ -121,6 +132,7 @@ void Stepper<Real>::set_options(const LaunchOptions& options) {
   // MPI calls cannot be recorded.
   if (ranks::count() > 1 && complete.launch == Launch::graph) complete.launch = Launch::stream;
   kernels_.set_options(complete);
+  kernels_.update_forcing(settling, true, run_kernel);  // the last strategy may have kept no table
   warm_ = false;
   replay_.reset();
 }
