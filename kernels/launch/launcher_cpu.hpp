@@ -37,6 +37,7 @@ template <bool WantsRates, class Kernel>
   Kernel kernel = shared_kernel;
   auto level = shared_level;
   Cell first = shared_first;
+  first.staged = {};  // so that the compiler knows that too
   typename Kernel::Real advection = 0;
   typename Kernel::Real diffusion = 0;
   typename Kernel::Real frequency = 0;
