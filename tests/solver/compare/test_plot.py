@@ -65,6 +65,7 @@ def variant(block, coarsen, time, occupancy):
     return {"grid": "8x8x8", "precision": "double", "level_cost": None, "strategy": "shared",
             "block": block, "coarsen": coarsen, "climb": 8 // coarsen, "launch": "graph",
             "remainder": None, "min_blocks": None, "rank": 1, "same_flow": True,
+            "particle_order": None, "particle_sampling": None,
             "ns_per_cell_step": time,
             "ns_per_cell_step_low": time - 0.1, "ns_per_cell_step_high": time + 0.1,
             "kernels": [{"name": "tendency", "ns_per_cell": time / 2, "occupancy": occupancy}]}
