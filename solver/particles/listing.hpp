@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "kernels/particles/interpolation.hpp"
+#include "mesh/pinned_pool.hpp"
 #include "solver/model/model.hpp"
 #include "solver/model/units.hpp"
 #include "solver/particles/ordering.hpp"
 #include "solver/particles/origins.hpp"
 #include "solver/particles/particles.hpp"
-#include "solver/step/pinned_pool.hpp"
 
 /// Particles to and from host arrays. Kernels read and write those in place, in pinned memory.
 namespace slabflow {

@@ -18,10 +18,10 @@ namespace {
 template <class Real>
 class SwarmIn final : public Swarm {
  public:
-  SwarmIn(const Model<Real>& model, Stepper<Real>& stepper, const ParticleOptions& options)
+  SwarmIn(const Model<Real>& model, Board board, const ParticleOptions& options)
       : model_(model),
         wanted_(*model.setup.particles),
-        stepper_(stepper),
+        board_(std::move(board)),
         layers_(model),
         walls_{static_cast<Real>(wanted_.settling)},
         given_(given_positions(model.setup)),
@@ -90,7 +90,7 @@ class SwarmIn final : public Swarm {
         span.start >= wanted_.release ? 1 : std::max(span.end - wanted_.release, 0.0) / span.length;
     if (share != boarded_share_) {
       boarded_share_ = share;
-      stepper_.carry([this, share](const StagePlan& plan, const Dispatch& in_stage) {
+      board_([this, share](const StagePlan& plan, const Dispatch& in_stage) {
         if (share > 0) ride(plan, share, in_stage);
       });
     }
@@ -161,7 +161,7 @@ class SwarmIn final : public Swarm {
 
   const Model<Real>& model_;
   const Case::Particles& wanted_;
-  Stepper<Real>& stepper_;
+  Board board_;
   Layers<Real> layers_;
   ParticleWalls<Real> walls_;
   DeviceArray<Position<double>> given_;
@@ -195,16 +195,14 @@ double fullest_share(const Case& setup, int ranks) {
 }  // namespace
 
 template <class Real>
-std::unique_ptr<Swarm> make_swarm(const Model<Real>& model, Stepper<Real>& stepper,
+std::unique_ptr<Swarm> make_swarm(const Model<Real>& model, Board board,
                                   const ParticleOptions& options) {
   if (!model.setup.particles) return nullptr;
-  return std::make_unique<SwarmIn<Real>>(model, stepper, options);
+  return std::make_unique<SwarmIn<Real>>(model, std::move(board), options);
 }
 
-template std::unique_ptr<Swarm> make_swarm(const Model<float>&, Stepper<float>&,
-                                           const ParticleOptions&);
-template std::unique_ptr<Swarm> make_swarm(const Model<double>&, Stepper<double>&,
-                                           const ParticleOptions&);
+template std::unique_ptr<Swarm> make_swarm(const Model<float>&, Board, const ParticleOptions&);
+template std::unique_ptr<Swarm> make_swarm(const Model<double>&, Board, const ParticleOptions&);
 
 double check_particles(const Case& setup, Precision precision, const ParticleOptions& options,
                        int ranks) {

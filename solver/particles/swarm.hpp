@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "solver/model/model.hpp"
+#include "solver/model/stage_plan.hpp"
 #include "solver/particles/particles.hpp"
-#include "solver/step/stepper.hpp"
 
 namespace slabflow {
 
@@ -27,9 +27,12 @@ class Swarm : public Particles {
   [[nodiscard]] virtual std::size_t bytes() const = 0;
 };
 
+/// Hands the stepper its passenger, in place of the last.
+using Board = std::function<void(Passenger)>;
+
 /// Nothing if the case has no particles.
 template <class Real>
-std::unique_ptr<Swarm> make_swarm(const Model<Real>& model, Stepper<Real>& stepper,
+std::unique_ptr<Swarm> make_swarm(const Model<Real>& model, Board board,
                                   const ParticleOptions& options);
 
 }  // namespace slabflow

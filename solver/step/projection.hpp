@@ -1,8 +1,8 @@
 #pragma once
 
 #include "kernels/pressure/tridiagonal.hpp"
+#include "solver/model/dispatch.hpp"
 #include "solver/model/model.hpp"
-#include "solver/step/dispatch.hpp"
 
 namespace slabflow {
 

@@ -26,7 +26,9 @@ class SimulationIn final : public Simulation {
         limit_(model_.setup),
         statistics_(model_),
         snapshots_(model_),
-        swarm_(make_swarm(model_, stepper_, options.particles)) {
+        swarm_(make_swarm(
+            model_, [this](Passenger passenger) { stepper_.carry(std::move(passenger)); },
+            options.particles)) {
     restart(0);
   }
 

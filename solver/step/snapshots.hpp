@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "mesh/pinned_pool.hpp"
 #include "solver/model/model.hpp"
-#include "solver/step/pinned_pool.hpp"
 #include "solver/step/simulation.hpp"
 
 namespace slabflow {

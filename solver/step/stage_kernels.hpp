@@ -1,30 +1,11 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
+#include "solver/model/stage_plan.hpp"
 #include "solver/step/projection.hpp"
 
 namespace slabflow {
-
-/// Which copies of the fields a stage reads and writes. The velocity goes by way of copy 2, since
-/// the projection cannot work in place.
-struct StagePlan {
-  double weight;
-  int stage;  ///< whose time its tendencies take
-  int velocity_in;
-  int scalars_in;
-  int velocity_out;
-  int scalars_out;
-  int next_stage;  ///< whose time its result has
-};
-
-/// The strong-stability-preserving scheme of Shu and Osher, which stores no tendency.
-inline constexpr std::array<StagePlan, 3> stages{{
-    {1.0, 0, 0, 0, 1, 1, 1},
-    {1.0 / 4, 1, 1, 1, 1, 2, 2},
-    {2.0 / 3, 2, 1, 2, 0, 0, 1},
-}};
 
 /// The velocity before its projection.
 inline constexpr int raw_copy = 2;

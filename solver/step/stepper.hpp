@@ -6,10 +6,6 @@
 
 namespace slabflow {
 
-/// What rides the flow without changing it. Called in each stage, while the velocity that the stage
-/// reads is whole, halos included.
-using Passenger = std::function<void(const StagePlan& plan, const Dispatch& dispatch)>;
-
 /// Advances a model in time. Everything here is collective.
 template <class Real>
 class Stepper {
