@@ -17,14 +17,14 @@ SLABFLOW_INLINE void run_cell(const Kernel& kernel, const typename Kernel::Level
   cell.index += offset;
   cell.i += offset;
   auto result = kernel(cell, level, part, WantsRates);
-#pragma GCC unroll 8
-  for (int n = 0; n < Kernel::outputs; ++n) {
-    if (kernel.writes(n)) kernel.output(n, part)[cell.index] = result.values[n];
-  }
   if constexpr (WantsRates) {
     advection = larger(advection, result.rates.advection);
     diffusion = larger(diffusion, result.rates.diffusion);
     frequency = larger(frequency, result.rates.frequency_squared);
+  }
+#pragma GCC unroll 8
+  for (int n = 0; n < Kernel::outputs; ++n) {
+    if (kernel.writes(n)) kernel.output(n, part)[cell.index] = result.values[n];
   }
 }
 

@@ -7,7 +7,7 @@
 
 #include "kernels/level/column.hpp"
 #include "mesh/errors.hpp"
-#include "mesh/ranks.hpp"
+#include "mesh/together.hpp"
 
 namespace slabflow {
 namespace {
@@ -89,24 +89,13 @@ std::vector<double> fill_field(const Case& setup, int number, double offset, con
 
 }  // namespace
 
-void refuse_together(const std::function<void()>& work) {
-  std::string refusal;
-  try {
-    work();
-  } catch (const InputError& error) {
-    refusal = error.what();
-  }
-  refusal = ranks::first_text(refusal);
-  if (!refusal.empty()) throw InputError(refusal);
-}
-
 template <class Real>
 std::vector<double> set_initial_state(const Case& setup, const std::vector<double>& offsets,
                                       const Layout& layout, FieldRange<Real> fields) {
   std::vector<double> means;
   for (int n = 0; n < static_cast<int>(setup.fields.size()); ++n) {
     std::vector<double> own;
-    refuse_together([&] { own = fill_field(setup, n, offsets[n], layout, fields[n]); });
+    together<InputError>([&] { own = fill_field(setup, n, offsets[n], layout, fields[n]); });
     const std::vector<double> all = ranks::join(own);
     means.insert(means.end(), all.begin(), all.end());
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "mesh/layout.hpp"
@@ -13,8 +12,5 @@ namespace slabflow {
 template <class Real>
 std::vector<double> set_initial_state(const Case& setup, const std::vector<double>& offsets,
                                       const Layout& layout, FieldRange<Real> fields);
-
-/// Runs `work`. If it refuses its input on any rank, every rank throws that InputError.
-void refuse_together(const std::function<void()>& work);
 
 }  // namespace slabflow

@@ -6,31 +6,10 @@
 
 #include "mesh/errors.hpp"
 #include "mesh/ranks.hpp"
+#include "mesh/together.hpp"
 
 /// How a failure on some ranks ends all of them, with one message and without a hang.
 namespace slabflow {
-
-/// Marks an exception that every rank throws alike, so that all can end in order.
-struct OnAllRanks {};
-
-template <class Error>
-struct Agreed : Error, OnAllRanks {
-  using Error::Error;
-};
-
-/// Collective. Runs `work`, which makes no collective call. If it throws on any rank, all ranks
-/// throw an `Error` with the lowest one's message.
-template <class Error, class Work>
-void together(const Work& work) {
-  std::string message;
-  try {
-    work();
-  } catch (const std::exception& error) {
-    message = error.what();
-  }
-  message = ranks::first_text(message);
-  if (!message.empty()) throw Agreed<Error>(message);
-}
 
 /// Runs `work`, which may make collective calls. If it throws what the other ranks may not know
 /// of, they could wait for ever, so this reports the error and aborts them all.

@@ -6,6 +6,7 @@
 
 #include "mesh/errors.hpp"
 #include "mesh/machine.hpp"
+#include "mesh/together.hpp"
 #include "solver/model/initial_state.hpp"
 #include "solver/particles/swarm.hpp"
 #include "solver/statistics/statistics.hpp"
@@ -178,7 +179,7 @@ class SimulationIn final : public Simulation {
 
 std::unique_ptr<Simulation> make_simulation(const Case& setup, const RunOptions& options) {
   const auto needed = static_cast<double>(check_run(setup, options, ranks::count()));
-  refuse_together([&] {
+  together<InputError>([&] {
     const auto available = static_cast<double>(machine::available_memory());
     if (needed <= available) return;
     throw InputError(fmt::format(

@@ -15,7 +15,7 @@ def test_every_row_loop_has_vector_arithmetic():
     listing = subprocess.run(
         ["objdump", "-d", "--no-show-raw-insn", library], check=True, capture_output=True, text=True
     ).stdout
-    rows = [body for body in listing.split("\n\n") if re.match(r"\w+ <\S*7run_row[^.]*>:", body)]
+    rows = [body for body in listing.split("\n\n") if re.match(r"\w+ <\S*7run_row\S*>:", body)]
     assert len(rows) > 40
     scalar = [body.splitlines()[0] for body in rows if len(re.findall(r"subp[sd] ", body)) < 2]
     assert scalar == []
