@@ -13,7 +13,7 @@ struct TracerKernel : SlabKernel<TracerLevel<Real>, 1>, TracerArguments<Real> {
 
   SLABFLOW_INLINE CellResult<Real, 1> operator()(const Cell& cell, const Level& level, int part,
                                                  bool wants_rates) const {
-    const int field = this->group.fields[part];
+    const int field = this->group.first + part;
     const Field<Real> tracer{this->now[field]};
     const Features features;
     const Terms<Level, Features> terms{this->constants, this->flow, features, level, cell};
@@ -29,7 +29,7 @@ struct TracerKernel : SlabKernel<TracerLevel<Real>, 1>, TracerArguments<Real> {
   [[nodiscard]] SLABFLOW_INLINE int parts() const { return this->group.count; }
 
   [[nodiscard]] SLABFLOW_INLINE Real* output(int /*n*/, int part) const {
-    return this->next[this->group.fields[part]];
+    return this->next[this->group.first + part];
   }
 };
 

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
-
 #include "kernels/launch/slab.hpp"
 #include "kernels/level/forcing.hpp"
 #include "kernels/level/metrics.hpp"
@@ -13,13 +10,11 @@ namespace slabflow {
 template <class Real>
 using TracerLevel = LevelTerms<Real, VerticalSpacing, MassWeights, VerticalUpwinding, Sponge>;
 
-/// Scalars that share an advection scheme, by field number.
+/// Consecutive scalars that share an advection scheme.
 struct TracerGroup {
-  static constexpr int capacity = 66;
-
   unsigned features = 0;
+  int first = 0;  ///< field number
   int count = 0;
-  std::array<std::uint8_t, capacity> fields{};
 };
 
 template <class Real>

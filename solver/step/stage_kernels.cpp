@@ -8,18 +8,18 @@
 namespace slabflow {
 namespace {
 
-static_assert(TracerGroup::capacity >= Case::max_tracers + 2);
-
 /// The scalars that the fused kernel leaves to the tracer kernel.
 std::vector<TracerGroup> tracer_groups_of(const Case& setup) {
   const unsigned features = features_of(setup);
-  std::vector<TracerGroup> groups{{features & feature::upwind}, {feature::limiter}};
-  const int first = (features & feature::fused_scalars) != 0 ? setup.thermodynamic_count() : 0;
-  for (int n = first; n < setup.scalar_count(); ++n) {
-    TracerGroup& group = groups[setup.scalar(n).limited ? 1 : 0];
-    group.fields[group.count++] = static_cast<std::uint8_t>(Case::velocities + n);
+  const int fused = (features & feature::fused_scalars) != 0 ? setup.thermodynamic_count() : 0;
+  std::vector<TracerGroup> groups;
+  for (int n = fused; n < setup.scalar_count(); ++n) {
+    const unsigned scheme = setup.scalar(n).limited ? feature::limiter : features & feature::upwind;
+    if (groups.empty() || groups.back().features != scheme) {
+      groups.push_back({scheme, Case::velocities + n, 0});
+    }
+    ++groups.back().count;
   }
-  std::erase_if(groups, [](const TracerGroup& group) { return group.count == 0; });
   return groups;
 }
 
