@@ -12,6 +12,7 @@ CLOUD_EDGE = 1e-5  # kg of cloud water per kg of air
 SHOWN_FIRST = ["b", "vorticity", "w", "theta", "u", "velocity"]
 NEVER_COLOURED = ["ql", "q_criterion"]  # these give surfaces instead
 AROUND_ZERO = ["v", "w", "pressure"]
+NOT_TRACERS = [*SHOWN_FIRST, *NEVER_COLOURED, *AROUND_ZERO, "qt", "eddy_viscosity"]
 
 WHITE = [1.0, 1.0, 1.0]
 NIGHT = [[0.05, 0.06, 0.09], [0.15, 0.18, 0.25]]
@@ -70,7 +71,8 @@ def variable_to_colour(reader: Any) -> str:
     choice = [name for name in varying if name not in NEVER_COLOURED] or names
     # Vortices stand out in the colours of the wind that carries them.
     order = ["vorticity", "u", *SHOWN_FIRST] if "q_criterion" in names else SHOWN_FIRST
-    return next((name for name in order if name in choice), choice[0])
+    tracers = [name for name in names if name not in NOT_TRACERS]
+    return next((name for name in [*tracers, *order] if name in choice), choice[0])
 
 
 def colour_table(sources: list[Any], name: str, colours: Optional[list[list[float]]] = None) -> Any:
