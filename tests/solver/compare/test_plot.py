@@ -46,6 +46,12 @@ def test_a_moist_run_gets_every_figure(tmp_path):
     assert all(map(is_png, paths))
 
 
+def test_particles_get_a_figure(tmp_path, script):
+    run = script["Run"](short_run(tmp_path, "plume", 120, "particles={count=100}"))
+    concentration = dict(script["run_figures"](run))["particles"].axes[0].lines[-1].get_xdata()
+    assert concentration.mean() * 3200**3 == pytest.approx(100)
+
+
 def test_means_cover_the_window_and_skip_gaps(tmp_path, script):
     with netCDF4.Dataset(tmp_path / "statistics.nc", "w") as file:
         for name, values in ("time", range(5)), ("z", (1, 3)), ("z_face", (0, 2, 4)):
