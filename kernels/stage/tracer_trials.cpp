@@ -11,7 +11,7 @@ namespace {
 
 /// As many blocks as fit on the GPU stay there, and share the tiles of every step.
 template <class TheShape, class Kernel>
-__global__ void __launch_bounds__(max_block_threads)
+__global__ void __launch_bounds__(max_block_threads, 1)
     persistent_kernel(const __grid_constant__ std::array<Kernel, 2> there_and_back,
                       const __grid_constant__ Slab<typename Kernel::Level> slab,
                       const Tiling tiling, int repeats) {
