@@ -59,10 +59,11 @@ __global__ void __launch_bounds__(reduction_width* reduction_depth)
   const int level = static_cast<int>(blockIdx.y);
   const int part = static_cast<int>(blockIdx.z);
   const Levels rows = share_of(shape.layout.ny, strip, shape.strips);
+  constexpr int in_flight = Count == 1 ? 4 : 1;  // a plain sum waits only for memory
   Samples<Count> total{};
-#pragma unroll(Count == 1 ? 4 : 1)
+#pragma unroll in_flight
   for (int j = rows.begin + static_cast<int>(threadIdx.y); j < rows.end; j += reduction_depth) {
-#pragma unroll(Count == 1 ? 4 : 1)
+#pragma unroll in_flight
     for (int i = static_cast<int>(threadIdx.x); i < shape.layout.nx; i += reduction_width) {
       const Samples<Count> found =
           sampler(shape.layout.cell(i, j, shape.levels.begin + level), part);
