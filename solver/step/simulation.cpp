@@ -63,6 +63,7 @@ class SimulationIn final : public Simulation {
 
   [[nodiscard]] std::vector<std::string> state_names() const override {
     std::vector<std::string> names;
+    names.reserve(model_.setup.fields.size() + 1);
     for (const Case::Field& field : model_.setup.fields) names.push_back(field.name);
     if (model_.setup.physics.closure != Closure::none) names.emplace_back("eddy_viscosity");
     return names;

@@ -133,6 +133,7 @@ template <class Real>
 std::vector<TracerArguments<Real>> StageKernels<Real>::tracer_arguments(
     const StagePlan& plan) const {
   std::vector<TracerArguments<Real>> arguments;
+  arguments.reserve(tracer_groups_.size());
   for (const TracerGroup& group : tracer_groups_) {
     arguments.push_back({model_.constants,
                          {static_cast<Real>(plan.weight), model_.inputs.data()},
