@@ -26,7 +26,7 @@ if(NOT CMAKE_CUDA_HOST_COMPILER)
   set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
 endif()
 enable_language(CUDA)
-find_package(CUDAToolkit 12 REQUIRED)
+find_package(CUDAToolkit 12.5 REQUIRED)
 
 # Debian 12 has CMake 3.25.1, and nvcc's flag for C++20 came in 3.25.2.
 if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)

@@ -61,10 +61,11 @@ choose_back_end() {
     echo "$SLABFLOW_BACK_END"
   elif [[ $(nvidia-smi --list-gpus 2>/dev/null) != GPU* ]]; then
     echo cpu
-  elif [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+  elif [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+)\.([0-9]+) ]] &&
+    ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 1205)); then
     echo cuda
   else
-    say "there is a GPU but no CUDA Toolkit 12 or newer, so this build is for the CPU"
+    say "there is a GPU but no CUDA Toolkit 12.5 or newer, so this build is for the CPU"
     echo cpu
   fi
 }
