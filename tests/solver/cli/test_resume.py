@@ -50,6 +50,21 @@ def test_resuming_is_bit_for_bit(case, flags):
     assert_same_results("out", results("unbroken"))
 
 
+def test_a_run_stored_by_the_first_release_resumes():
+    shutil.copytree(Path(__file__).parent / "data" / "release-0.1.0", "out")
+    run("unbroken", case="out/case.toml")
+    slabflow("run", "out/case.toml", "--resume")
+    assert summary("out")["first_step"] == 3
+    assert list(series("out")) == list(series("unbroken")) == [0, 100]
+    for read in [lambda folder: read_netcdf(f"{folder}/statistics.nc"),
+                 lambda folder: read_grid(series(folder)[0]),
+                 lambda folder: read_netcdf(checkpoints(folder)[-1])]:
+        found, wanted = read("out"), read("unbroken")
+        assert found.keys() == wanted.keys()
+        for name, values in wanted.items():
+            np.testing.assert_allclose(found[name], values, rtol=1e-6, atol=1e-9, err_msg=name)
+
+
 def test_extending_the_end_equals_an_unbroken_run():
     run("unbroken")
     run("out", "--set", "time.end=60")
