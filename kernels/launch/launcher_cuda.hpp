@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "kernels/launch/early_start_cuda.hpp"
 #include "kernels/launch/staging_cuda.hpp"
 
 /// On a GPU a block is a tile of threads, and a warp's threads touch consecutive x.
@@ -116,6 +117,7 @@ template <class TheShape, class Kernel, int Threads, int MinBlocks = 1>
 __global__ void __launch_bounds__(Threads, MinBlocks)
     slab_kernel(const __grid_constant__ Kernel kernel,
                 const __grid_constant__ Slab<typename Kernel::Level> slab, const Tiling tiling) {
+  wait_for_earlier_kernels();
   run_block<TheShape>(kernel, slab, tiling, static_cast<int>(blockIdx.x),
                       static_cast<int>(blockIdx.y));
 }
@@ -131,6 +133,7 @@ __global__ void __launch_bounds__(Threads, 1)
   const int first_i = static_cast<int>(blockIdx.x) % tiling.across * tiling.width;
   const int first_j = static_cast<int>(blockIdx.x) / tiling.across * tiling.depth;
   const Levels levels = stack_of(slab, static_cast<int>(blockIdx.y));
+  wait_for_earlier_kernels();
   const StagedTile<Kernel> tile(kernel, layout, slab.options.block, first_i, first_j, levels.begin);
   const Kernel reader = tile.reader();
   Cell cell = layout.cell(first_i + static_cast<int>(threadIdx.x),
@@ -170,8 +173,7 @@ void start(void (*entry)(Kernel, Slab<Level>, Tiling), const Kernel& kernel,
   const Tiling tiling(slab);
   const dim3 blocks(tiling.per_level, tiling.stacks);
   const dim3 threads(slab.options.block.x, slab.options.block.y);
-  entry<<<blocks, threads, shared_bytes, device().cuda_stream()>>>(kernel, slab, tiling);
-  check(cudaGetLastError());
+  start_early(entry, blocks, threads, shared_bytes, kernel, slab, tiling);
 }
 
 /// Returns false if it would not pay, or this GPU has too little shared memory.
@@ -184,9 +186,10 @@ bool start_staged(const Kernel& kernel, const Slab<typename Kernel::Level>& slab
   check(cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin,
                                device().cuda_device()));
   if (!StagedTile<Kernel>::suits(slab.options) || bytes + for_level_terms > limit) return false;
-  // Computing level terms needs all the registers that the largest block allows.
-  constexpr int threads =
-      How == Strategy::precompute ? Kernel::resident_threads : max_block_threads;
+  // Computing level terms in double precision needs all the registers that the largest block
+  // allows.
+  constexpr bool lean = How == Strategy::precompute || sizeof(typename Kernel::Real) == 4;
+  constexpr int threads = lean ? Kernel::resident_threads : max_block_threads;
   const auto entry = staged_slab_kernel<How, Kernel, threads>;
   check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              limit - for_level_terms));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/launch/early_start_cuda.hpp"
 #include "kernels/pressure/sweeps.hpp"
 
 /// On a GPU each thread holds a piece of one mode's column in registers, so that memory is read and
@@ -60,6 +61,7 @@ __global__ void __launch_bounds__(Length > 8          ? max_block_threads
                                   : sizeof(Real) == 4 ? 1024
                                                       : 768,
                                   1) sweep_in_pieces(const Sweeps<Real> sweeps) {
+  wait_for_earlier_kernels();
   const int mode = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
   const int first = static_cast<int>(threadIdx.y) * Length;
   const int count = sweeps.levels - first;
@@ -100,9 +102,7 @@ bool try_pieces(const Sweeps<Real>& sweeps, std::size_t least_bytes) {
     width /= 2;
   }
   if (width * depth > max_block_threads) return false;
-  sweep_in_pieces<Length>
-      <<<sweeps.modes / width, dim3(width, depth), 0, device().cuda_stream()>>>(sweeps);
-  check(cudaGetLastError());
+  start_early(sweep_in_pieces<Length, Real>, sweeps.modes / width, dim3(width, depth), 0, sweeps);
   return true;
 }
 
