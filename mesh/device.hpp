@@ -16,6 +16,13 @@
 #define SLABFLOW_LAMBDA [=]
 #endif
 
+// For a lambda inside the physics. GCC would inline it too late to keep the cell in registers.
+#ifdef SLABFLOW_CUDA
+#define SLABFLOW_INLINED
+#else
+#define SLABFLOW_INLINED __attribute__((always_inline))
+#endif
+
 #ifdef __CUDA_ARCH__
 #define SLABFLOW_ROLLED _Pragma("unroll 1")
 #define SLABFLOW_UNROLLED _Pragma("unroll")
@@ -48,6 +55,18 @@ using DeviceArray = Kokkos::View<T*, Device::memory_space>;
 /// Host memory that kernels and asynchronous copies can reach.
 template <class T>
 using PinnedArray = Kokkos::View<T*, PinnedSpace>;
+
+/// On a CPU, asks the operating system to back untouched memory with huge pages.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
+/// Zeros, for an array that kernels stream through.
+template <class T>
+DeviceArray<T> large_array(const std::string& label, std::size_t size) {
+  DeviceArray<T> array(Kokkos::view_alloc(label, Kokkos::WithoutInitializing), size);
+  prefer_huge_pages(array.data(), size * sizeof(T));
+  Kokkos::deep_copy(array, T{});
+  return array;
+}
 
 /// Queues a copy between any two memories.
 void copy_bytes(void* to, const void* from, std::size_t bytes);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstring>
 
 #include "mesh/device.hpp"
 #include "mesh/grid.hpp"
@@ -33,6 +34,9 @@ struct Cell {
 /// How a field lies in memory: x fastest, with ghost cells; y wraps round, with none; then this
 /// rank's levels between `halo` ghost levels, which stay zero beyond a wall.
 struct Layout {
+  /// Writing a whole sector spares the memory system from reading the rest of it.
+  static constexpr int sector_bytes = 32;
+
   int nx = 0;
   int ny = 0;
   int nz = 0;
@@ -47,9 +51,8 @@ struct Layout {
   Layout(const Grid& grid, Levels own, int reach, int word_bytes)
       : nx(grid.nx), ny(grid.ny), nz(grid.nz), levels(own), halo(reach) {
     pitch = pitch_for(nx, halo, word_bytes);
-    plane = pitch * ny;
-    // Writing a whole 32-byte sector spares the memory system from reading the rest of it.
-    const int sector = 32 / word_bytes;
+    plane = static_cast<int>(plane_for(grid, halo, word_bytes));
+    const int sector = sector_bytes / word_bytes;
     images = pitch - nx >= 2 * sector ? sector : halo;
   }
 
@@ -58,6 +61,15 @@ struct Layout {
     int words = 128 / word_bytes;
     while (words * word_bytes > 32 && words * 16 > cells) words /= 2;
     return (cells + 2 * reach + words - 1) / words * words;
+  }
+
+  /// In a CPU's first cache, levels that lie whole pages apart would compete for one set.
+  static std::int64_t plane_for(const Grid& grid, int reach, int word_bytes) {
+    const std::int64_t words = std::int64_t{pitch_for(grid.nx, reach, word_bytes)} * grid.ny;
+    constexpr int quarter_page = 1024;
+    constexpr int nine_lines = 9 * 64;
+    const bool competes = !on_gpu && words * word_bytes % quarter_page == 0;
+    return competes ? words + nine_lines / word_bytes : words;
   }
 
   [[nodiscard]] SLABFLOW_INLINE std::size_t words() const {
@@ -114,6 +126,12 @@ struct Layout {
   /// Fills the ghost cells of the row that starts at `row`.
   template <class Real>
   SLABFLOW_INLINE void wrap_row(Real* row) const {
+    constexpr int sector = sector_bytes / sizeof(Real);
+    if (images == sector && nx >= sector) {  // the usual case, in two moves
+      std::memcpy(row + nx, row, sector_bytes);
+      std::memcpy(row - sector, row + nx - sector, sector_bytes);
+      return;
+    }
     for (int n = 0; n < images; ++n) {
       row[nx + n] = row[n];
       row[-1 - n] = row[nx - 1 - n];
@@ -137,7 +155,7 @@ class FieldSet {
   FieldSet(const std::string& label, const Layout& layout, int count)
       : lead_(line + static_cast<std::size_t>(layout.halo) * layout.plane),
         stride_(stride_for(layout)),
-        values_(label, stride_ * count) {}
+        values_(large_array<Real>(label, stride_ * count)) {}
 
   /// Cell (0, 0) of field n's first own level.
   Real* operator[](int n) const { return values_.data() + n * stride_ + lead_; }

@@ -1,5 +1,6 @@
 #include "mesh/machine.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <cstring>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 
@@ -59,6 +61,8 @@ void check(cudaError_t status) {
 void copy_bytes(void* to, const void* from, std::size_t bytes) {
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, device().cuda_stream()));
 }
+
+void prefer_huge_pages(void* /*start*/, std::size_t /*bytes*/) {}
 
 namespace {
 
@@ -130,6 +134,12 @@ std::size_t machine::available_memory() {
 
 void copy_bytes(void* to, const void* from, std::size_t bytes) {
   if (bytes > 0) std::memcpy(to, from, bytes);
+}
+
+void prefer_huge_pages(void* start, std::size_t bytes) {
+  // Only advice: where it fails, small pages serve.
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
 }
 
 void alongside(const std::function<void()>& main, const std::function<void()>& side) {

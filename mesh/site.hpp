@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "mesh/layout.hpp"
+#include "mesh/scalar.hpp"
 
 /// Places on the staggered grid, as types: reading a field where it does not live fails to compile.
 namespace slabflow {
@@ -23,18 +24,18 @@ struct Site {
 
   /// A cell owns its centre and its three lower faces.
   template <class Real>
-  [[nodiscard]] SLABFLOW_INLINE Real read(const Real* field) const {
+  [[nodiscard]] SLABFLOW_INLINE const Real* find(const Real* field) const {
     constexpr int di = (X + 1) >> 1;
     constexpr int dj = (Y + 1) >> 1;
     constexpr int dk = (Z + 1) >> 1;
     if constexpr (-1 <= dk && dk <= 1) {
       const StagedPlace& staged = cell.staged;  // known when the kernel is compiled
       if (staged.stride != 0) {
-        return (field + (staged.levels[dk + 1] + dj * staged.pitch))[di * staged.stride];
+        return field + (staged.levels[dk + 1] + dj * staged.pitch) + di * staged.stride;
       }
     }
     const Real* row = field + (cell.index + cell.rows[max_halo + dj] + dk * cell.plane);
-    return row[di];
+    return row + di;
   }
 };
 
@@ -72,7 +73,7 @@ inline constexpr Axis face_of = At::on_face(Axis::x)   ? Axis::x
 /// A field that lives on the faces across axis `Face`, or at the centres.
 template <class Real, Axis Face = Axis::none>
 struct Field {
-  const Real* values = nullptr;
+  const Scalar<Real>* values = nullptr;
 
   template <class At>
   static constexpr bool is_off(Axis axis) {
@@ -83,20 +84,20 @@ struct Field {
   SLABFLOW_INLINE Real operator()(At site) const {
     static_assert(!is_off<At>(Axis::x) && !is_off<At>(Axis::y) && !is_off<At>(Axis::z),
                   "the field does not live here: use near()");
-    return site.read(values);
+    return load<Real>(site.find(values));
   }
 
   /// For a field that a kernel reads nowhere else, and so stages without its neighbours.
   [[nodiscard]] SLABFLOW_INLINE Real only_in(const Cell& cell) const {
-    return values[cell.staged.stride != 0 ? cell.staged.own : cell.index];
+    return load<Real>(values + (cell.staged.stride != 0 ? cell.staged.own : cell.index));
   }
 
-  /// The mean of the nearest values, at any site.
+  /// The mean of the nearest values, at any site, times `factor`.
   template <class At>
-  [[nodiscard]] SLABFLOW_INLINE Real near(At site) const {
+  [[nodiscard]] SLABFLOW_INLINE Real near(At site, Scalar<Real> factor = 1) const {
     constexpr int count =
         1 << (int{is_off<At>(Axis::x)} + int{is_off<At>(Axis::y)} + int{is_off<At>(Axis::z)});
-    return sum_near(site) * (Real(1) / count);
+    return sum_near(site) * (factor / count);
   }
 
  private:
@@ -107,7 +108,7 @@ struct Field {
                          : is_off<At>(Axis::x) ? Axis::x
                                                : Axis::none;
     if constexpr (off == Axis::none) {
-      return site.read(values);
+      return load<Real>(site.find(values));
     } else {
       return sum_near(behind<off>(site)) + sum_near(ahead<off>(site));
     }
@@ -120,6 +121,11 @@ struct Velocity {
   Field<Real, Axis::x> u;
   Field<Real, Axis::y> v;
   Field<Real, Axis::z> w;
+
+  template <class Wide>
+  [[nodiscard]] SLABFLOW_INLINE Velocity<Wide> as() const {
+    return {{u.values}, {v.values}, {w.values}};
+  }
 
   template <class At>
   SLABFLOW_INLINE Real operator()(At site) const {

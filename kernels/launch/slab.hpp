@@ -42,9 +42,16 @@ struct SlabKernel {
   /// The GPU's register limit follows from how many threads must fit on a multiprocessor.
   static constexpr int resident_threads = max_block_threads;
 
-  /// Passes over each row that share its level terms and cached inputs, such as one per tracer.
+  /// Runs over each tile that share its level terms and cached inputs, such as one per tracer.
   [[nodiscard]] SLABFLOW_INLINE static constexpr int parts() { return 1; }
   [[nodiscard]] SLABFLOW_INLINE static constexpr bool writes(int /*n*/) { return true; }
+
+  /// With passes, `operator()` is a template that takes Sides as its last argument and computes in
+  /// their `Real`. A CPU then makes all outputs in one pass, or else output n in pass n.
+  static constexpr int passes = 0;
+  /// For stencils too wide for a CPU's registers. It then asks `sources(pass, part)` for the field
+  /// that the pass advances and for its starting state, to fetch them ahead.
+  static constexpr bool one_axis_at_a_time = false;
 
   /// How many fields it reads up to one cell away, and how many at the cell alone. A GPU stages
   /// them in shared memory, unless the first number is 0.

@@ -67,6 +67,7 @@ struct MassWeights {
 };
 
 /// An upwind value is a centred one plus a dissipative part, each from up to three pairs of cells.
+/// The weights are in sixtieths.
 template <class Real>
 struct UpwindWeights {
   std::array<Real, 3> centred;
@@ -75,15 +76,9 @@ struct UpwindWeights {
 
   /// Fifth order with three cells on either side, third with two, second with one.
   SLABFLOW_INLINE static constexpr UpwindWeights with_room_for(int cells) {
-    if (cells >= 3) {
-      return {{Real(37.0 / 60), Real(-8.0 / 60), Real(1.0 / 60)},
-              {Real(10.0 / 60), Real(-5.0 / 60)},
-              1};
-    }
-    if (cells == 2) {
-      return {{Real(7.0 / 12), Real(-1.0 / 12), 0}, {Real(3.0 / 12), Real(-1.0 / 12)}, 1};
-    }
-    return {{Real(0.5), 0, 0}, {0, 0}, 0};
+    if (cells >= 3) return {{37, -8, 1}, {10, -5}, 1};
+    if (cells == 2) return {{35, -5, 0}, {15, -5}, 1};
+    return {{30, 0, 0}, {0, 0}, 0};
   }
 };
 

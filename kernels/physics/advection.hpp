@@ -44,10 +44,16 @@ struct Centred {
 
 /// Fifth order (Wicker and Skamarock 2002).
 struct Upwind {
-  static constexpr double scale = 1;
+  static constexpr double scale = 1.0 / 60;
 
-  template <Axis A, class Level, class Real, class Quantity, class At>
-  SLABFLOW_INLINE static Real value(const Level& level, Real speed, const Quantity& q, At side) {
+  template <class Real>
+  struct Parts {
+    Real centred;
+    Real dissipative;
+  };
+
+  template <Axis A, class Real, class Level, class Quantity, class At>
+  SLABFLOW_INLINE static Parts<Real> parts(const Level& level, const Quantity& q, At side) {
     auto weights = upwind_weights<A, At>(level);
     const Real back1 = q(shift<A, -1>(side));
     const Real back2 = q(shift<A, -3>(side));
@@ -55,18 +61,22 @@ struct Upwind {
     const Real front1 = q(shift<A, 1>(side));
     const Real front2 = q(shift<A, 3>(side));
     const Real front3 = q(shift<A, 5>(side));
-    const Real centred = weights.centred[0] * (front1 + back1) +
-                         weights.centred[1] * (front2 + back2) +
-                         weights.centred[2] * (front3 + back3);
-    const Real dissipative = weights.dissipative[0] * (front1 - back1) +
-                             weights.dissipative[1] * (front2 - back2) +
-                             weights.centred[2] * (front3 - back3);
-    return centred - std::copysign(Real(1), speed) * dissipative;
+    return {weights.centred[2] * (front3 + back3) + weights.centred[1] * (front2 + back2) +
+                weights.centred[0] * (front1 + back1),
+            weights.centred[2] * (front3 - back3) + weights.dissipative[1] * (front2 - back2) +
+                weights.dissipative[0] * (front1 - back1)};
+  }
+
+  template <Axis A, class Level, class Real, class Quantity, class At>
+  SLABFLOW_INLINE static Real value(const Level& level, Real speed, const Quantity& q, At side) {
+    auto [centred, dissipative] = parts<A, Real>(level, q, side);
+    return (centred - either(speed > 0, dissipative, -dissipative)) * Real(scale);
   }
 
   template <Axis A, class Level, class Real, class Quantity, class At>
   SLABFLOW_INLINE static Real flux(const Level& level, Real speed, const Quantity& q, At side) {
-    return speed * value<A>(level, speed, q, side);
+    auto [centred, dissipative] = parts<A, Real>(level, q, side);
+    return speed * centred - fabs(speed) * dissipative;
   }
 };
 
@@ -81,11 +91,11 @@ struct Limited {
     const Real back2 = q(shift<A, -3>(side));
     const Real front1 = q(shift<A, 1>(side));
     const Real front2 = q(shift<A, 3>(side));
-    const bool forward = speed > 0;
-    const Real source = forward ? back1 : front1;
-    const Real onward = (forward ? front1 : back1) - source;
+    const auto forward = speed > 0;
+    const Real source = either(forward, back1, front1);
+    const Real onward = either(forward, front1, back1) - source;
     const Real arriving =
-        (source - (forward ? back2 : front2)) * upwind_weights<A, At>(level).sees_upstream;
+        (source - either(forward, back2, front2)) * upwind_weights<A, At>(level).sees_upstream;
     const Real high = larger(smaller(onward, arriving), Real(0));
     const Real low = smaller(larger(onward, arriving), Real(0));
     return speed * (source + clamped(Upwind::value<A>(level, speed, q, side) - source, low, high));
@@ -96,7 +106,7 @@ struct Limited {
 /// after the sides are summed.
 template <class Scheme, class Level, class Real, Axis Home>
 struct AdvectiveFlux {
-  static constexpr Real scale = Real(Scheme::scale * carrier_scale<Home>);
+  static constexpr auto scale = Scalar<Real>(Scheme::scale * carrier_scale<Home>);
 
   const Level& level;
   const Velocity<Real>& velocity;

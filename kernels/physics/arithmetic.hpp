@@ -2,10 +2,22 @@
 
 #include <cmath>
 
-#include "mesh/device.hpp"
+#include "mesh/scalar.hpp"
 
-/// By value and without branches, so that loops over them vectorise.
+/// What the physics does with a `Real`, be it one number or Lanes of them.
 namespace slabflow {
+
+using std::fabs;
+using std::sqrt;
+
+SLABFLOW_INLINE bool all(bool condition) {
+  return condition;
+}
+
+template <class Real>
+SLABFLOW_INLINE Real either(bool first, Real a, Real b) {
+  return first ? a : b;
+}
 
 template <class Real>
 SLABFLOW_INLINE Real square(Real value) {
@@ -14,12 +26,12 @@ SLABFLOW_INLINE Real square(Real value) {
 
 template <class Real>
 SLABFLOW_INLINE Real larger(Real a, Real b) {
-  return a > b ? a : b;
+  return either(a > b, a, b);
 }
 
 template <class Real>
 SLABFLOW_INLINE Real smaller(Real a, Real b) {
-  return a < b ? a : b;
+  return either(a < b, a, b);
 }
 
 template <class Real>
@@ -30,7 +42,7 @@ SLABFLOW_INLINE Real clamped(Real value, Real low, Real high) {
 /// |value|, but infinite for NaN, so that a maximum cannot lose it.
 template <class Real>
 SLABFLOW_INLINE Real magnitude(Real value) {
-  return smaller(std::fabs(value), Real(INFINITY));
+  return smaller(fabs(value), Real(INFINITY));
 }
 
 }  // namespace slabflow

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "kernels/physics/arithmetic.hpp"
 #include "kernels/physics/operators.hpp"
 
@@ -16,7 +18,8 @@ struct Coefficients {
 
   /// What limits the step. Smagorinsky's stress grows as the square of the strain, so small
   /// disturbances diffuse with twice the eddy viscosity.
-  [[nodiscard]] SLABFLOW_INLINE Real fastest_diffusivity(Real eddy_viscosity) const {
+  template <class Wide>
+  [[nodiscard]] SLABFLOW_INLINE Wide fastest_diffusivity(Wide eddy_viscosity) const {
     return larger(viscosity, diffusivity) + larger(inverse_prandtl, Real(2)) * eddy_viscosity;
   }
 };
@@ -28,6 +31,16 @@ struct Flow {
   Field<Real> heat;            ///< b or theta, if the case has it
   Field<Real> water;           ///< qt, likewise
   Field<Real> eddy_viscosity;  ///< zero without a closure
+
+  [[nodiscard]] SLABFLOW_INLINE auto prognostic() const {
+    return std::array{velocity.u.values, velocity.v.values, velocity.w.values, heat.values,
+                      water.values};
+  }
+
+  template <class Wide>
+  [[nodiscard]] SLABFLOW_INLINE Flow<Wide> as() const {
+    return {velocity.template as<Wide>(), {heat.values}, {water.values}, {eddy_viscosity.values}};
+  }
 };
 
 /// One Runge-Kutta stage, written so that rounding the weight cannot make a total drift.
@@ -36,10 +49,10 @@ struct Stage {
   Real weight = 1;
   const Real* step = nullptr;  ///< in device memory, so that a graph can replay any step
 
-  template <Axis Home>
-  SLABFLOW_INLINE Real operator()(const Cell& cell, const Field<Real, Home>& at_start,
-                                  const Field<Real, Home>& now, Real tendency) const {
-    const Real start = at_start.only_in(cell);
+  template <class Wide, Axis Home>
+  SLABFLOW_INLINE Wide operator()(const Cell& cell, const Field<Wide, Home>& at_start,
+                                  const Field<Wide, Home>& now, Wide tendency) const {
+    const Wide start = at_start.only_in(cell);
     return start + weight * (now(home<Home>(cell)) - start + *step * tendency);
   }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/site.hpp"
+#include "kernels/physics/sides.hpp"
 
 /// Second-order differences on the staggered grid.
 namespace slabflow {
@@ -43,17 +43,22 @@ SLABFLOW_INLINE auto centred_lapse(const Geometry<Level>& grid, const Quantity& 
          share.above * derivative<Axis::z>(grid, quantity, ahead<Axis::z>(site));
 }
 
+template <Axis A, class Flux, class At, class Sides>
+SLABFLOW_INLINE auto fluxes(const Flux& flux, At site, const Sides& sides) {
+  return sides.template both<A>(
+      site, [&](auto side) SLABFLOW_INLINED { return flux.template across<A>(side); });
+}
+
 /// (1 / rho) div(rho F) around a site. `flux.across<A>(side)` gives F on a side of its volume.
-template <class Level, class Flux, class At>
-SLABFLOW_INLINE auto divergence(const Geometry<Level>& grid, const Flux& flux, At site) {
+template <class Level, class Flux, class At, class Sides = Afresh<typename Level::Real>>
+SLABFLOW_INLINE auto divergence(const Geometry<Level>& grid, const Flux& flux, At site,
+                                const Sides& sides = {}) {
   using enum Axis;
   const auto& weight = grid.level.flux_weight[At::z + 1];
-  return (flux.template across<x>(ahead<x>(site)) - flux.template across<x>(behind<x>(site))) *
-             grid.spacing.inverse_dx +
-         (flux.template across<y>(ahead<y>(site)) - flux.template across<y>(behind<y>(site))) *
-             grid.spacing.inverse_dy +
-         weight.above * flux.template across<z>(ahead<z>(site)) -
-         weight.below * flux.template across<z>(behind<z>(site));
+  const auto along_x = fluxes<x>(flux, site, sides).change() * grid.spacing.inverse_dx;
+  const auto horizontal = along_x + fluxes<y>(flux, site, sides).change() * grid.spacing.inverse_dy;
+  auto [below, above] = fluxes<z>(flux, site, sides);
+  return horizontal + weight.above * above - weight.below * below;
 }
 
 template <class Real>

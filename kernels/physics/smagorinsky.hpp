@@ -8,41 +8,44 @@
 /// edges where it lives.
 namespace slabflow {
 
+/// The squared shear in the plane of A and B, summed over the edges on both sides along A.
+template <Axis A, Axis B, int Slot, class Level, class Wind, class At, class Sides>
+SLABFLOW_INLINE auto shear_beside(const Geometry<Level>& grid, const Wind& wind, At site,
+                                  const Sides& sides) {
+  const auto on_edge = [&](auto edge)
+                           SLABFLOW_INLINED { return square(deformation<A, B>(grid, wind, edge)); };
+  return sides.template both<A, Slot>(site, on_edge).sum();
+}
+
 /// The part of |S|^2 without vertical shear.
-template <class Level, class Wind>
-SLABFLOW_INLINE auto horizontal_strain(const Geometry<Level>& grid, const Wind& wind, Centre at) {
+template <class Level, class Wind, class Sides = Afresh<typename Level::Real>>
+SLABFLOW_INLINE auto horizontal_strain(const Geometry<Level>& grid, const Wind& wind, Centre at,
+                                       const Sides& sides = {}) {
   using enum Axis;
   const auto stretching = square(derivative<x>(grid, wind, at)) +
                           square(derivative<y>(grid, wind, at)) +
                           square(derivative<z>(grid, wind, at));
-  const auto shear = square(deformation<x, y>(grid, wind, behind<x>(behind<y>(at)))) +
-                     square(deformation<x, y>(grid, wind, ahead<x>(behind<y>(at)))) +
-                     square(deformation<x, y>(grid, wind, behind<x>(ahead<y>(at)))) +
-                     square(deformation<x, y>(grid, wind, ahead<x>(ahead<y>(at))));
-  return 2 * stretching + shear / 4;
+  const auto shear = [&](auto face) SLABFLOW_INLINED {
+    return shear_beside<x, y, 0>(grid, wind, face, sides);
+  };
+  return 2 * stretching + sides.template both<y>(at, shear).sum() / 4;
 }
 
-/// The rest of |S|^2, on the cell's lower or upper face.
-template <class Level, class Wind, class At>
-SLABFLOW_INLINE auto vertical_shear(const Geometry<Level>& grid, const Wind& wind, At face) {
+template <class Level, class Wind, class Sides>
+SLABFLOW_INLINE auto strain_squared(const Geometry<Level>& grid, const Wind& wind, Centre at,
+                                    const Sides& sides) {
   using enum Axis;
-  return (square(deformation<x, z>(grid, wind, behind<x>(face))) +
-          square(deformation<x, z>(grid, wind, ahead<x>(face))) +
-          square(deformation<y, z>(grid, wind, behind<y>(face))) +
-          square(deformation<y, z>(grid, wind, ahead<y>(face)))) /
-         2;
-}
-
-template <class Level, class Wind>
-SLABFLOW_INLINE auto strain_squared(const Geometry<Level>& grid, const Wind& wind, Centre at) {
   const auto& share = grid.level.face_share;
-  return horizontal_strain(grid, wind, at) +
-         share.below * vertical_shear(grid, wind, behind<Axis::z>(at)) +
-         share.above * vertical_shear(grid, wind, ahead<Axis::z>(at));
+  const auto horizontal = horizontal_strain(grid, wind, at, sides);
+  auto [below, above] = sides.template both<z>(at, [&](auto face) SLABFLOW_INLINED {
+    return shear_beside<x, z, 1>(grid, wind, face, sides) +
+           shear_beside<y, z, 1>(grid, wind, face, sides);
+  });
+  return horizontal + (share.below * below + share.above * above) / 2;
 }
 
 template <class Real, class Features>
-SLABFLOW_INLINE BuoyancyResponse<Real> buoyancy_response(const Air<Real>& air,
+SLABFLOW_INLINE BuoyancyResponse<Real> buoyancy_response(const Air<Scalar<Real>>& air,
                                                          const Flow<Real>& flow,
                                                          const Features& features, Centre at) {
   if (features.has(feature::moisture)) return moist_response(air, flow.heat(at), flow.water(at));
@@ -62,11 +65,11 @@ SLABFLOW_INLINE Real stratification(const Geometry<Level>& grid, const Flow<Real
 
 /// l^2 |S| sqrt(1 - Ri / Pr), and zero above that Richardson number.
 template <class Real>
-SLABFLOW_INLINE Real smagorinsky(Real length_squared, Real strain, Real frequency_squared,
-                                 Real inverse_prandtl) {
+SLABFLOW_INLINE Real smagorinsky(Scalar<Real> length_squared, Real strain, Real frequency_squared,
+                                 Scalar<Real> inverse_prandtl) {
   constexpr Real tiny = Real(1e-30);  // a GPU's square root takes a slow path at zero
   const Real excess = strain - frequency_squared * inverse_prandtl;
-  return (excess > tiny ? length_squared : 0) * std::sqrt(larger(excess, tiny));
+  return either(excess > tiny, Real(length_squared), Real(0)) * sqrt(larger(excess, tiny));
 }
 
 }  // namespace slabflow

@@ -10,11 +10,11 @@ namespace slabflow {
 
 /// The terms of the equations in one cell, each as its contribution to d/dt. The time step and
 /// the statistics both use them, so the budgets close.
-template <class Level, class Features>
+template <class Level, class Features, class Real = typename Level::Real>
 struct Terms {
-  using Real = typename Level::Real;
+  using Factor = Scalar<Real>;
 
-  const Coefficients<Real>& constants;
+  const Coefficients<Scalar<Real>>& constants;
   const Flow<Real>& flow;
   const Features& features;
   const Level& level;
@@ -22,34 +22,48 @@ struct Terms {
 
   [[nodiscard]] SLABFLOW_INLINE Geometry<Level> grid() const { return {constants.spacing, level}; }
 
-  template <class Scheme, Axis Home>
-  [[nodiscard]] SLABFLOW_INLINE Real advection_by(const Field<Real, Home>& q) const {
-    const AdvectiveFlux<Scheme, Level, Real, Home> flux{level, flow.velocity, q};
-    return -flux.scale * divergence(grid(), flux, home<Home>(cell));
-  }
-
-  /// What that advection carries up through the cell's lower face.
-  template <class Scheme, Axis Home>
-  [[nodiscard]] SLABFLOW_INLINE Real upward_flux_by(const Field<Real, Home>& q) const {
-    const AdvectiveFlux<Scheme, Level, Real, Home> flux{level, flow.velocity, q};
-    return flux.scale * flux.template across<Axis::z>(behind<Axis::z>(home<Home>(cell)));
+  /// Hands `use` the AdvectiveFlux of q under the scheme in force.
+  template <Axis Home, class Use>
+  [[nodiscard]] SLABFLOW_INLINE Real with_advective_flux(const Field<Real, Home>& q,
+                                                         const Use& use) const {
+    if constexpr (Home == Axis::none && Features::may_have(feature::limiter)) {
+      if (features.has(feature::limiter))
+        return use(AdvectiveFlux<Limited, Level, Real, Home>{level, flow.velocity, q});
+    }
+    if constexpr (Features::may_have(feature::upwind)) {
+      if (features.has(feature::upwind))
+        return use(AdvectiveFlux<Upwind, Level, Real, Home>{level, flow.velocity, q});
+    }
+    return use(AdvectiveFlux<Centred, Level, Real, Home>{level, flow.velocity, q});
   }
 
   template <Axis Home>
   [[nodiscard]] SLABFLOW_INLINE Real advection(const Field<Real, Home>& q) const {
-    return features.has(feature::upwind) ? advection_by<Upwind>(q) : advection_by<Centred>(q);
+    return with_advective_flux(q, [&](const auto& flux) SLABFLOW_INLINED {
+      return -flux.scale * divergence(grid(), flux, home<Home>(cell));
+    });
+  }
+
+  /// What the flow carries through a side.
+  template <Axis A, Axis Home, class At>
+  [[nodiscard]] SLABFLOW_INLINE Real carried(const Field<Real, Home>& q, At side) const {
+    return with_advective_flux(q, [&](const auto& flux) SLABFLOW_INLINED {
+      return flux.scale * flux.template across<A>(side);
+    });
+  }
+
+  // These two take a factor, because it costs nothing once it has met their constants.
+  template <class At>
+  [[nodiscard]] SLABFLOW_INLINE Real viscosity(At site, Factor factor = 1) const {
+    if (!features.has(feature::closure)) return factor * constants.viscosity;
+    return factor * constants.viscosity + flow.eddy_viscosity.near(site, factor);
   }
 
   template <class At>
-  [[nodiscard]] SLABFLOW_INLINE Real viscosity(At site) const {
-    if (!features.has(feature::closure)) return constants.viscosity;
-    return constants.viscosity + flow.eddy_viscosity.near(site);
-  }
-
-  template <class At>
-  [[nodiscard]] SLABFLOW_INLINE Real diffusivity(At site) const {
-    if (!features.has(feature::closure)) return constants.diffusivity;
-    return constants.diffusivity + constants.inverse_prandtl * flow.eddy_viscosity.near(site);
+  [[nodiscard]] SLABFLOW_INLINE Real diffusivity(At site, Factor factor) const {
+    if (!features.has(feature::closure)) return factor * constants.diffusivity;
+    return factor * constants.diffusivity +
+           flow.eddy_viscosity.near(site, factor * constants.inverse_prandtl);
   }
 
   /// Molecular and subgrid together: the stress on a velocity, K grad q for a scalar.
@@ -59,11 +73,15 @@ struct Terms {
     const Field<Real, Home>& q;
 
     template <Axis A, class At>
-    [[nodiscard]] SLABFLOW_INLINE Real across(At side) const {
+    [[nodiscard]] SLABFLOW_INLINE Real across(At side, Factor factor = 1) const {
+      const Real step = q(ahead<A>(side)) - q(behind<A>(side));
+      const Factor per_length = factor * inverse_spacing<A, At>(terms.grid());
       if constexpr (Home == Axis::none) {
-        return terms.diffusivity(side) * derivative<A>(terms.grid(), q, side);
+        return terms.diffusivity(side, per_length) * step;
+      } else if constexpr (Home == A) {
+        return terms.viscosity(side, 2 * per_length) * step;
       } else {
-        return terms.viscosity(side) *
+        return terms.viscosity(side, factor) *
                deformation<A, Home>(terms.grid(), terms.flow.velocity, side);
       }
     }
@@ -77,6 +95,34 @@ struct Terms {
   template <Axis Home>
   [[nodiscard]] SLABFLOW_INLINE Real diffusion(const Field<Real, Home>& q) const {
     return divergence(grid(), stress(q), home<Home>(cell));
+  }
+
+  /// Advection and stress together, in the advective flux's `scale`.
+  template <Axis Home, class Advective>
+  struct TotalFlux {
+    const Advective& advective;
+    Stress<Home> stress;
+
+    template <Axis A, class At>
+    [[nodiscard]] SLABFLOW_INLINE Real across(At side) const {
+      return advective.template across<A>(side) -
+             stress.template across<A>(side, 1 / Advective::scale);
+    }
+  };
+
+  /// Advection and diffusion. Where fluxes are handed on, their sum is half as much to hand on.
+  template <Axis Home, class Sides>
+  [[nodiscard]] SLABFLOW_INLINE Real transport(const Field<Real, Home>& q,
+                                               const Sides& sides) const {
+    if constexpr (Sides::hands_on) {
+      return with_advective_flux(
+          q, [&]<class Advective>(const Advective& advective) SLABFLOW_INLINED {
+            TotalFlux<Home, Advective> flux{advective, stress(q)};
+            return -advective.scale * divergence(grid(), flux, home<Home>(cell), sides);
+          });
+    } else {
+      return advection(q) + diffusion(q);
+    }
   }
 
   [[nodiscard]] SLABFLOW_INLINE Real coriolis_on_u() const {
@@ -102,15 +148,8 @@ struct Terms {
   /// The large-scale tendency and the sponge.
   template <Axis Home>
   [[nodiscard]] SLABFLOW_INLINE Real forcing(const Field<Real, Home>& q,
-                                             const FieldForcing<Real>& by) const {
+                                             const FieldForcing<Scalar<Real>>& by) const {
     return by.large_scale + level.sponge_rate * (by.sponge_target - q(home<Home>(cell)));
-  }
-
-  /// The whole tendency of a scalar.
-  [[nodiscard]] SLABFLOW_INLINE Real scalar(const Field<Real>& q,
-                                            const FieldForcing<Real>& by) const {
-    const Real carried = features.has(feature::limiter) ? advection_by<Limited>(q) : advection(q);
-    return carried + diffusion(q) + forcing(q, by);
   }
 
   [[nodiscard]] SLABFLOW_INLINE Real sponge_on_w() const {

@@ -14,6 +14,9 @@ struct Air {
   Real exner;
   Real pressure;
   Real warming;  ///< the rise of potential temperature per unit of water condensed
+  /// Air with less water than this line in temperature holds no cloud.
+  Real clear_at_zero;
+  Real clear_per_kelvin;
 };
 
 inline constexpr double condensation_heating = constants::latent_heat / constants::heat_capacity;
@@ -34,6 +37,10 @@ SLABFLOW_INLINE Real bounded_exp(Real x) {
   return square(square(square(excess + 1))) * Real(0.1353352832366127);
 }
 
+/// The saturation curve is held constant outside these temperatures.
+inline constexpr double coldest_air = 160;
+inline constexpr double hottest_air = 350;
+
 template <class Real>
 struct Saturation {
   Real humidity;
@@ -46,13 +53,33 @@ template <class Real>
 SLABFLOW_INLINE Saturation<Real> saturation(Real temperature, Real pressure) {
   constexpr Real ratio = Real(constants::dry_gas / constants::vapour_gas);
   constexpr Real steepness = Real(17.67 * 243.5);
-  const Real inverse = 1 / (clamped(temperature, Real(160), Real(350)) - Real(29.65));
+  const Real inverse =
+      1 / (clamped(temperature, Real(coldest_air), Real(hottest_air)) - Real(29.65));
   const Real vapour_pressure =
       smaller(Real(611.2) * bounded_exp(Real(17.67) - steepness * inverse), pressure);
   const Real per_pressure = 1 / (pressure - (1 - ratio) * vapour_pressure);
   const Real humidity = ratio * vapour_pressure * per_pressure;
   const Real growth = steepness * inverse * inverse * pressure * per_pressure;
   return {humidity, humidity * growth, humidity * growth * (growth - 2 * inverse)};
+}
+
+/// The saturation curve is convex, so all air below a tangent is cloudless. The nearer `theta` is
+/// to the air's own, the more of it is known to be without computing its saturation.
+template <class Real>
+SLABFLOW_INLINE void draw_clear_line(Air<Real>& air, Real theta) {
+  constexpr Real margin = Real(0.999);  // for round-off
+  const Real temperature =
+      clamped((air.theta_offset + theta) * air.exner, Real(coldest_air), Real(hottest_air));
+  Saturation<Real> tangent = saturation(temperature, air.pressure);
+  const Real share = tangent.humidity < margin ? margin : 0;  // the curve ends where water boils
+  air.clear_at_zero = share * (tangent.humidity - tangent.slope * temperature);
+  air.clear_per_kelvin = share * tangent.slope;
+}
+
+template <class Real>
+SLABFLOW_INLINE auto is_surely_clear(const Air<Scalar<Real>>& air, Real theta, Real total_water) {
+  const Real cold = smaller((air.theta_offset + theta) * air.exner, Real(hottest_air));
+  return total_water <= air.clear_at_zero + air.clear_per_kelvin * cold;
 }
 
 template <class Real>
@@ -63,11 +90,14 @@ struct Cloud {
 
 /// Saturation adjustment: condenses until the air, warmed by it, is just saturated.
 template <class Real>
-SLABFLOW_INLINE Cloud<Real> condense(const Air<Real>& air, Real theta, Real total_water) {
+SLABFLOW_INLINE Cloud<Real> condense(const Air<Scalar<Real>>& air, Real theta, Real total_water) {
+  if (all(is_surely_clear(air, theta, total_water))) [[likely]]
+    return {0, 0};
   constexpr Real heating = Real(condensation_heating);
   const Real cold = (air.theta_offset + theta) * air.exner;
-  Saturation<Real> first = saturation(cold, air.pressure);
-  if (total_water <= first.humidity) return {0, 0};
+  Saturation<Real> first = saturation<Real>(cold, air.pressure);
+  const auto clear = total_water <= first.humidity;
+  if (all(clear)) return {0, 0};
 
   // Two steps of Halley's method leave 1e-10 of the water in a real cloud.
   const auto improve = [&](Real water, const Saturation<Real>& at) {
@@ -77,13 +107,14 @@ SLABFLOW_INLINE Cloud<Real> condense(const Air<Real>& air, Real theta, Real tota
     return water + excess * slope / larger(slope * slope + bend, slope * slope / 2);
   };
   const Real guess = improve(0, first);
-  Saturation<Real> second = saturation(cold + heating * guess, air.pressure);
-  return {clamped(improve(guess, second), Real(0), total_water), second.slope};
+  Saturation<Real> second = saturation<Real>(cold + heating * guess, air.pressure);
+  return {either(clear, Real(0), clamped(improve(guess, second), Real(0), total_water)),
+          second.slope};
 }
 
 /// Virtual potential temperature, less the offset.
 template <class Real>
-SLABFLOW_INLINE Real virtual_theta(const Air<Real>& air, Real theta, Real total_water,
+SLABFLOW_INLINE Real virtual_theta(const Air<Scalar<Real>>& air, Real theta, Real total_water,
                                    Real cloud_water) {
   const Real warmed = theta + air.warming * cloud_water;
   const Real lightness =
@@ -103,17 +134,21 @@ struct BuoyancyResponse {
 };
 
 template <class Real>
-SLABFLOW_INLINE BuoyancyResponse<Real> moist_response(const Air<Real>& air, Real theta,
+SLABFLOW_INLINE BuoyancyResponse<Real> moist_response(const Air<Scalar<Real>>& air, Real theta,
                                                       Real total_water) {
-  Cloud<Real> cloud = condense(air, theta, total_water);
-  const Real absolute = air.theta_offset + theta + air.warming * cloud.water;
-  const Real factor =
-      1 + Real(vapour_lightness) * total_water - Real(1 + vapour_lightness) * cloud.water;
-  const Real per_cloud_water = air.warming * factor - Real(1 + vapour_lightness) * absolute;
-  const Real condensing =
-      cloud.water > 0 ? per_cloud_water / (1 + Real(condensation_heating) * cloud.saturation_slope)
-                      : 0;
-  return {air.buoyancy_per_unit * (factor - condensing * cloud.saturation_slope * air.exner),
+  Real absolute = air.theta_offset + theta;
+  Real factor = 1 + Real(vapour_lightness) * total_water;
+  Real condensing = 0;
+  if (!all(is_surely_clear(air, theta, total_water))) [[unlikely]] {
+    Cloud<Real> cloud = condense(air, theta, total_water);
+    absolute += air.warming * cloud.water;
+    factor -= Real(1 + vapour_lightness) * cloud.water;
+    const Real per_cloud_water = air.warming * factor - Real(1 + vapour_lightness) * absolute;
+    const Real stiffness = 1 + Real(condensation_heating) * cloud.saturation_slope;
+    condensing = either(cloud.water > 0, per_cloud_water / stiffness, Real(0));
+    factor -= condensing * cloud.saturation_slope * air.exner;
+  }
+  return {air.buoyancy_per_unit * factor,
           air.buoyancy_per_unit * (Real(vapour_lightness) * absolute + condensing)};
 }
 

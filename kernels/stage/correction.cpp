@@ -8,7 +8,7 @@ namespace slabflow {
 /// The projected velocity, worked out wherever it is read: cheaper than another pass over memory.
 template <class Real>
 struct ProjectedVelocity {
-  const Geometry<ViscosityLevel<Real>>& grid;
+  const Geometry<ViscosityLevel<Scalar<Real>>>& grid;
   const Velocity<Real>& raw;
   const Field<Real>& potential;
 
@@ -29,52 +29,57 @@ struct CorrectionKernel : SlabKernel<ViscosityLevel<Real>, 4>, CorrectionArgumen
 
   Features features;
 
-  SLABFLOW_INLINE CellResult<Real, 4> operator()(const Cell& cell, const Level& level, int /*part*/,
-                                                 bool wants_rates) const {
+  static constexpr int passes = 1;
+
+  template <class Sides = Afresh<Real>>
+  SLABFLOW_INLINE auto operator()(const Cell& cell, const Level& level, int /*part*/,
+                                  bool wants_rates, const Sides& sides = {}) const {
+    using Wide = typename Sides::Real;
     using enum Axis;
     const Centre centre{cell};
     const Geometry<Level> grid{this->constants.spacing, level};
-    const ProjectedVelocity<Real> wind{grid, this->raw.velocity, this->potential};
+    Flow<Wide> flow = this->raw.template as<Wide>();
+    const Field<Wide> pressure{this->potential.values};
+    const ProjectedVelocity<Wide> wind{grid, flow.velocity, pressure};
     const Real shift = *this->bulk_shift;  // uniform, so it strains nothing
     const bool closure = features.has(feature::closure);
 
-    CellResult<Real, 4> result;
-    const Real buoyant =
-        closure || wants_rates ? stratification(grid, this->raw, features, centre) : 0;
-    const Real eddy =
-        closure ? smagorinsky(level.mixing_length_squared, strain_squared(grid, wind, centre),
-                              buoyant, this->constants.inverse_prandtl)
-                : 0;
+    CellResult<Wide, 4> result;
+    const Wide buoyant = closure || wants_rates ? stratification(grid, flow, features, centre) : 0;
+    const Wide eddy = closure ? smagorinsky(level.mixing_length_squared,
+                                            strain_squared(grid, wind, centre, sides), buoyant,
+                                            this->constants.inverse_prandtl)
+                              : 0;
     result.values = {wind(behind<x>(centre)) + shift, wind(behind<y>(centre)),
                      wind(behind<z>(centre)), eddy};
     if (wants_rates) {
-      const Real crossing = crossing_rate<x>(grid, wind, centre, shift) +
+      const Wide crossing = crossing_rate<x>(grid, wind, centre, shift) +
                             crossing_rate<y>(grid, wind, centre, 0) +
                             crossing_rate<z>(grid, wind, centre, 0);
       result.rates = {magnitude(crossing),
                       magnitude(this->constants.fastest_diffusivity(eddy) * level.diffusion_rate),
-                      magnitude(std::fabs(buoyant) + baroclinicity(grid, centre))};
+                      magnitude(fabs(buoyant) + baroclinicity(grid, flow.heat, centre))};
     }
     return result;
   }
 
-  template <Axis A>
-  SLABFLOW_INLINE static Real crossing_rate(const Geometry<Level>& grid,
-                                            const ProjectedVelocity<Real>& wind, Centre centre,
+  template <Axis A, class Wide>
+  SLABFLOW_INLINE static Wide crossing_rate(const Geometry<Level>& grid,
+                                            const ProjectedVelocity<Wide>& wind, Centre centre,
                                             Real shift) {
-    return (std::fabs(wind(behind<A>(centre)) + shift) +
-            std::fabs(wind(ahead<A>(centre)) + shift)) *
+    return (fabs(wind(behind<A>(centre)) + shift) + fabs(wind(ahead<A>(centre)) + shift)) *
            (inverse_spacing<A, Centre>(grid) / 2);
   }
 
   /// Buoyancy that varies sideways sets fluid at rest moving, however neutral its columns are.
-  [[nodiscard]] SLABFLOW_INLINE Real baroclinicity(const Geometry<Level>& grid,
-                                                   Centre centre) const {
+  template <class Wide>
+  [[nodiscard]] SLABFLOW_INLINE Wide baroclinicity(const Geometry<Level>& grid,
+                                                   const Field<Wide>& heat, Centre centre) const {
     using enum Axis;
     if (!features.has(feature::buoyancy)) return 0;
     return grid.level.centre_air.buoyancy_per_unit *
-           (std::fabs(derivative<x>(grid, this->raw.heat, behind<x>(centre))) +
-            std::fabs(derivative<y>(grid, this->raw.heat, behind<y>(centre))));
+           (fabs(derivative<x>(grid, heat, behind<x>(centre))) +
+            fabs(derivative<y>(grid, heat, behind<y>(centre))));
   }
 
   [[nodiscard]] SLABFLOW_INLINE bool writes(int n) const {

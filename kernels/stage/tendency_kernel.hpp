@@ -17,40 +17,46 @@ struct TendencyKernel : SlabKernel<TendencyLevel<Real>, 5>, TendencyArguments<Re
 
   Features features;
 
-  SLABFLOW_INLINE CellResult<Real, 5> operator()(const Cell& cell, const Level& level, int /*part*/,
-                                                 bool /*wants_rates*/) const {
-    const Flow<Real>& flow = this->now;
-    const Flow<Real>& first = this->start;
+  template <class Sides = Afresh<Real>>
+  SLABFLOW_INLINE auto operator()(const Cell& cell, const Level& level, int /*part*/,
+                                  bool /*wants_rates*/, const Sides& sides = {}) const {
+    using Wide = typename Sides::Real;
+    Flow<Wide> flow = this->now.template as<Wide>();
+    Flow<Wide> first = this->start.template as<Wide>();
     const auto& [u, v, w] = flow.velocity;
-    const Terms<Level, Features> terms{this->constants, flow, features, level, cell};
+    const Terms<Level, Features, Wide> terms{this->constants, flow, features, level, cell};
+    CellResult<Wide, 5> result;
 
     // clang-format off
-    const Real du = terms.advection(u)
-                  + terms.diffusion(u)
-                  + terms.coriolis_on_u()
-                  + terms.forcing(u, level.u_forcing);
-    const Real dv = terms.advection(v)
-                  + terms.diffusion(v)
-                  + terms.coriolis_on_v()
-                  + terms.forcing(v, level.v_forcing);
-    const Real dw = terms.advection(w)
-                  + terms.diffusion(w)
-                  + terms.buoyancy()
-                  + terms.sponge_on_w();
+    if (Sides::makes(field_number::u)) {
+      const Wide du = terms.transport(u, sides)
+                    + terms.coriolis_on_u()
+                    + terms.forcing(u, level.u_forcing);
+      result.values[field_number::u] = this->stage(cell, first.velocity.u, u, du);
+    }
+    if (Sides::makes(field_number::v)) {
+      const Wide dv = terms.transport(v, sides)
+                    + terms.coriolis_on_v()
+                    + terms.forcing(v, level.v_forcing);
+      result.values[field_number::v] = this->stage(cell, first.velocity.v, v, dv);
+    }
+    if (Sides::makes(field_number::w)) {
+      const Wide dw = terms.transport(w, sides)
+                    + terms.buoyancy()
+                    + terms.sponge_on_w();
+      result.values[field_number::w] = this->stage(cell, first.velocity.w, w, level.w_is_free * dw);
+    }
+    if (Sides::makes(field_number::heat) && writes(field_number::heat)) {
+      const Wide dheat = terms.transport(flow.heat, sides)
+                       + terms.forcing(flow.heat, level.heat_forcing);
+      result.values[field_number::heat] = this->stage(cell, first.heat, flow.heat, dheat);
+    }
+    if (Sides::makes(field_number::water) && writes(field_number::water)) {
+      const Wide dwater = terms.transport(flow.water, sides)
+                        + terms.forcing(flow.water, level.water_forcing);
+      result.values[field_number::water] = this->stage(cell, first.water, flow.water, dwater);
+    }
     // clang-format on
-
-    CellResult<Real, 5> result;
-    result.values[field_number::u] = this->stage(cell, first.velocity.u, u, du);
-    result.values[field_number::v] = this->stage(cell, first.velocity.v, v, dv);
-    result.values[field_number::w] = this->stage(cell, first.velocity.w, w, level.w_is_free * dw);
-    if (writes(field_number::heat)) {
-      result.values[field_number::heat] =
-          this->stage(cell, first.heat, flow.heat, terms.scalar(flow.heat, level.heat_forcing));
-    }
-    if (writes(field_number::water)) {
-      result.values[field_number::water] =
-          this->stage(cell, first.water, flow.water, terms.scalar(flow.water, level.water_forcing));
-    }
     return result;
   }
 
@@ -61,9 +67,15 @@ struct TendencyKernel : SlabKernel<TendencyLevel<Real>, 5>, TendencyArguments<Re
 
   [[nodiscard]] SLABFLOW_INLINE Real* output(int n, int /*part*/) const { return this->next[n]; }
 
-  static constexpr int point_inputs =
-      3 + Features::may_have(feature::fused_scalars) +
-      Features::may_have(feature::fused_scalars | feature::moisture);
+  static constexpr int passes = 3 + Features::may_have(feature::fused_scalars) +
+                                Features::may_have(feature::fused_scalars | feature::moisture);
+  static constexpr bool one_axis_at_a_time = Features::may_have(feature::upwind);
+
+  [[nodiscard]] std::array<const Real*, 2> sources(int pass, int /*part*/) const {
+    return {this->now.prognostic()[pass], this->start.prognostic()[pass]};
+  }
+
+  static constexpr int point_inputs = passes;
   static constexpr int stencil_inputs =
       Features::may_have(feature::upwind) ? 0 : point_inputs + Features::may_have(feature::closure);
 

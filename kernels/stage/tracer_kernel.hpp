@@ -11,19 +11,31 @@ struct TracerKernel : SlabKernel<TracerLevel<Real>, 1>, TracerArguments<Real> {
 
   static constexpr bool has_rates = true;
 
-  SLABFLOW_INLINE CellResult<Real, 1> operator()(const Cell& cell, const Level& level, int part,
-                                                 bool wants_rates) const {
-    const int field = this->group.first + part;
-    const Field<Real> tracer{this->now[field]};
-    const Features features;
-    const Terms<Level, Features> terms{this->constants, this->flow, features, level, cell};
-    const Real tendency = terms.scalar(tracer, this->forcing[field * this->nz + cell.k]);
+  static constexpr bool one_axis_at_a_time =
+      Features::may_have(feature::upwind) || Features::may_have(feature::limiter);
+  static constexpr int passes = 1;
 
-    CellResult<Real, 1> result;
-    result.values[0] = this->stage(cell, Field<Real>{this->start[field]}, tracer, tendency);
+  template <class Sides = Afresh<Real>>
+  SLABFLOW_INLINE auto operator()(const Cell& cell, const Level& level, int part, bool wants_rates,
+                                  const Sides& sides = {}) const {
+    using Wide = typename Sides::Real;
+    const int field = this->group.first + part;
+    const Field<Wide> tracer{this->now[field]};
+    const Features features;
+    Flow<Wide> wind = this->flow.template as<Wide>();
+    const Terms<Level, Features, Wide> terms{this->constants, wind, features, level, cell};
+    const Wide tendency = terms.transport(tracer, sides) +
+                          terms.forcing(tracer, this->forcing[field * this->nz + cell.k]);
+
+    CellResult<Wide, 1> result;
+    result.values[0] = this->stage(cell, Field<Wide>{this->start[field]}, tracer, tendency);
     // A tracer sets no step, but one that is not finite must stop the run.
     if (wants_rates) result.rates.advection = magnitude(result.values[0] * 0);
     return result;
+  }
+
+  [[nodiscard]] std::array<const Real*, 2> sources(int /*pass*/, int part) const {
+    return {this->now[this->group.first + part], this->start[this->group.first + part]};
   }
 
   [[nodiscard]] SLABFLOW_INLINE int parts() const { return this->group.count; }

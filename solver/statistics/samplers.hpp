@@ -12,8 +12,8 @@ namespace slabflow {
 template <class Real>
 struct Sampler {
   using Level = TendencyLevel<Real>;
-  using Features =
-      Flexible<feature::upwind | feature::closure | feature::buoyancy | feature::moisture>;
+  using Features = Flexible<feature::upwind | feature::limiter | feature::closure |
+                            feature::buoyancy | feature::moisture>;
   using CellTerms = Terms<Level, Features>;
 
   int nz = 0;
@@ -26,8 +26,8 @@ struct Sampler {
   std::array<Wall<Real>, 2> walls;
   const double* means = nullptr;  ///< [field][level]
 
-  [[nodiscard]] SLABFLOW_INLINE CellTerms terms_in(const Cell& cell) const {
-    return {constants, flow, features, levels[cell.k], cell};
+  [[nodiscard]] SLABFLOW_INLINE CellTerms terms_in(const Cell& cell, const Features& set) const {
+    return {constants, flow, set, levels[cell.k], cell};
   }
 
   [[nodiscard]] SLABFLOW_INLINE double departure(int field, const Cell& cell) const {
@@ -56,7 +56,9 @@ struct MomentSampler : Sampler<Real> {
   SLABFLOW_INLINE void add_fluxes(Samples<count>& found, const Cell& cell, int field,
                                   const Field<Real, Home>& q) const {
     constexpr Axis z = Axis::z;
-    const auto terms = this->terms_in(cell);
+    const typename Sampler<Real>::Features scheme{this->features.set |
+                                                  (limited[field] != 0 ? feature::limiter : 0)};
+    const auto terms = this->terms_in(cell, scheme);
     const auto face = behind<z>(home<Home>(cell));
     const auto through = [&](const Wall<Real>& wall) {
       if constexpr (Home == Axis::none) {
@@ -65,13 +67,7 @@ struct MomentSampler : Sampler<Real> {
         return wall.momentum_flux(this->constants, q, cell);
       }
     };
-    if (limited[field] != 0) {
-      found[resolved_flux] = terms.template upward_flux_by<Limited>(q);
-    } else if (this->features.has(feature::upwind)) {
-      found[resolved_flux] = terms.template upward_flux_by<Upwind>(q);
-    } else {
-      found[resolved_flux] = terms.template upward_flux_by<Centred>(q);
-    }
+    found[resolved_flux] = terms.template carried<z>(q, face);
     found[subgrid_flux] =
         cell.k == 0 ? through(this->walls[0]) : -terms.stress(q).template across<z>(face);
     if (cell.k == this->nz - 1) found[lid_flux] = through(this->walls[1]);
@@ -99,7 +95,7 @@ struct EnergySampler : Sampler<Real> {
 
   SLABFLOW_INLINE Samples<count> operator()(const Cell& cell, int /*part*/) const {
     using enum Axis;
-    const auto terms = this->terms_in(cell);
+    const auto terms = this->terms_in(cell, this->features);
     const auto& [u, v, w] = this->flow.velocity;
     Samples<count> found{};
     add_work(found, terms, u);
@@ -148,7 +144,7 @@ template <class Real>
 struct DivergenceSampler : Sampler<Real> {
   SLABFLOW_INLINE Samples<1> operator()(const Cell& cell, int /*part*/) const {
     const MassFlux<Real> flux{this->flow.velocity};
-    return {magnitude(divergence(this->terms_in(cell).grid(), flux, Centre{cell}))};
+    return {magnitude(divergence(this->terms_in(cell, this->features).grid(), flux, Centre{cell}))};
   }
 };
 

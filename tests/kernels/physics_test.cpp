@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "kernels/level/metrics.hpp"
 #include "kernels/physics/similarity.hpp"
@@ -31,8 +32,15 @@ double cloud_water_by_bisection(double cold, double total, double pressure) {
 template <class Real>
 Air<Real> air_of(double cold, double pressure) {
   const double exner = std::pow(pressure / 1e5, constants::dry_gas / constants::heat_capacity);
-  return {Real(9.81 / 300), Real(cold / exner), Real(exner), Real(pressure),
-          Real(condensation_heating / exner)};
+  Air<Real> air{Real(9.81 / 300),
+                Real(cold / exner),
+                Real(exner),
+                Real(pressure),
+                Real(condensation_heating / exner),
+                0,
+                0};
+  draw_clear_line(air, Real(0));
+  return air;
 }
 
 TEST(Saturation, HasAnExponentialAsGoodAsItsCommentSays) {
@@ -68,6 +76,32 @@ TEST(Saturation, AdjustmentStaysFiniteAndBoundedInSinglePrecision) {
       }
     }
   }
+}
+
+template <class Real>
+void check_clear_line() {
+  std::mt19937 random(1);
+  const auto between = [&](double low, double high) {
+    return std::uniform_real_distribution(low, high)(random);
+  };
+  for (int n = 0; n < 100'000; ++n) {
+    const Air<Real> air = air_of<Real>(between(100, 400), std::pow(10, between(2, 6)));
+    const auto theta = static_cast<Real>(between(-1, 1) * std::pow(10, between(-3, 2.5)));
+    const Real cold = (air.theta_offset + theta) * air.exner;
+    const Real just_saturated = saturation(cold, air.pressure).humidity;
+    if (just_saturated > Real(0.99)) continue;  // no air is all water
+    ASSERT_FALSE(is_surely_clear(air, theta, just_saturated)) << cold << " K, " << air.pressure;
+  }
+  const Air<Real> air = air_of<Real>(290, 9e4);
+  for (const int warmer : {-2, 0, 2}) {
+    const auto damp = static_cast<Real>(0.98 * saturated(290 + warmer * air.exner, 9e4));
+    EXPECT_TRUE(is_surely_clear(air, Real(warmer), damp));
+  }
+}
+
+TEST(Saturation, TheClearLineHidesNoCloudAndSparesMostAir) {
+  check_clear_line<float>();
+  check_clear_line<double>();
 }
 
 TEST(Saturation, TheBuoyancyResponseIsTheDerivativeOfBuoyancy) {
@@ -128,7 +162,8 @@ TEST(UpwindWeights, RebuildPolynomialsUpToTheirOrder) {
         value += weights.centred[n] * (mean(n) + mean(-1 - n)) -
                  (n < 2 ? weights.dissipative[n] : weights.centred[2]) * (mean(n) - mean(-1 - n));
       }
-      EXPECT_EQ(std::abs(value - (power == 0 ? 1 : 0)) < 1e-13, power < order) << room << power;
+      EXPECT_EQ(std::abs(value / 60 - (power == 0 ? 1 : 0)) < 1e-13, power < order)
+          << room << power;
     }
   }
 }

@@ -39,7 +39,7 @@ TEST(Layout, StoresEveryPeriodicImageAndNothingElse) {
     }
     for (int row = 0; row < layout.ny * layout.levels.count(); ++row) {
       for (int i = -layout.images; i < layout.nx + layout.images; ++i) {
-        int& value = field[row * layout.pitch + i];
+        int& value = field[row / layout.ny * layout.plane + row % layout.ny * layout.pitch + i];
         ASSERT_EQ(value, row * layout.nx + wrapped(i, layout.nx) + 1) << "nx " << layout.nx;
         value = 0;
       }
