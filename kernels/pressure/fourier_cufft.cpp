@@ -71,6 +71,10 @@ struct Fourier<Real>::Plans {
   Plan forward;
   Plan inverse;
   DeviceArray<char> work;  ///< shared; most sizes need none
+
+  void check_batch(int levels) const {
+    if (levels != layout.levels.count()) throw std::logic_error("cuFFT is planned for all levels");
+  }
 };
 
 template <class Real>
@@ -89,7 +93,8 @@ template <class Real>
 Fourier<Real>::~Fourier() = default;
 
 template <class Real>
-void Fourier<Real>::forward(const Real* field, Real* spectrum) const {
+void Fourier<Real>::forward(const Real* field, Real* spectrum, int levels) const {
+  plans_->check_batch(levels);
   auto* input = const_cast<Real*>(field);  // left unchanged, though the interface does not say so
   if constexpr (std::is_same_v<Real, float>) {
     check(cufftExecR2C(plans_->forward.handle(), input, reinterpret_cast<float2*>(spectrum)));
@@ -99,7 +104,8 @@ void Fourier<Real>::forward(const Real* field, Real* spectrum) const {
 }
 
 template <class Real>
-void Fourier<Real>::inverse(Real* spectrum, Real* field) const {
+void Fourier<Real>::inverse(Real* spectrum, Real* field, int levels) const {
+  plans_->check_batch(levels);
   if constexpr (std::is_same_v<Real, float>) {
     check(cufftExecC2R(plans_->inverse.handle(), reinterpret_cast<float2*>(spectrum), field));
   } else {

@@ -46,8 +46,8 @@ SLABFLOW_INLINE Real negligible_to_zero(Real factor) {
   return factor > Real(1e-20) ? factor : 0;
 }
 
-/// A CPU thread takes a band of modes whose columns stay in its cache between the sweeps.
-inline constexpr int band_modes = on_gpu ? 1 : 128;
+/// A CPU thread takes a band of modes at a time.
+inline constexpr int band_modes = on_gpu ? 1 : 256;
 
 /// Calls `visit(column in band, value, pivot)` for each column of a band on level k.
 template <class Real, class Visit>
@@ -61,26 +61,31 @@ SLABFLOW_INLINE void visit_band(const Sweeps<Real>& sweeps, int first, int k, co
   }
 }
 
-template <class Real>
-void sweep_in_bands(const Sweeps<Real>& sweeps) {
+/// One sweep through some of the rank's levels, which goes on from where the last one ended.
+template <bool Upward, class Real>
+void sweep_in_bands(const Sweeps<Real>& sweeps, Levels levels) {
   for_each(
       "tridiagonal", pieces(sweeps.modes, band_modes), SLABFLOW_LAMBDA(std::int64_t band) {
         const int first = static_cast<int>(band) * band_modes;
-        const int columns = 2 * smaller(band_modes, sweeps.modes - first);
-        std::array<Real, 2 * band_modes> carried{};
-        for (int n = 0; n < columns; ++n) carried[n] = sweeps.entering(2 * first + n).below;
-        for (int k = 0; k < sweeps.levels; ++k) {
-          const Real below = sweeps.coupling[k].below;
+        const auto step = [&](int k, const auto& carried) {
+          const BelowAbove<Real> coupling = sweeps.coupling[k];
           visit_band(sweeps, first, k, [&](int n, Real& value, Real pivot) {
-            value = carried[n] = eliminate(value, pivot, below, carried[n]);
+            value = Upward ? eliminate(value, pivot, coupling.below, carried(n))
+                           : substitute(value, pivot, coupling.above, carried(n));
           });
-        }
-        for (int n = 0; n < columns; ++n) carried[n] = sweeps.entering(2 * first + n).above;
-        for (int k = sweeps.levels - 1; k >= 0; --k) {
-          const Real above = sweeps.coupling[k].above;
-          visit_band(sweeps, first, k, [&](int n, Real& value, Real pivot) {
-            value = carried[n] = substitute(value, pivot, above, carried[n]);
-          });
+        };
+        for (int turn = 0; turn < levels.count(); ++turn) {
+          const int k = Upward ? levels.begin + turn : levels.end - 1 - turn;
+          const int before = Upward ? k - 1 : k + 1;
+          if (before >= 0 && before < sweeps.levels) {
+            const Real* values = sweeps.values + 2 * (sweeps.row(before) + first);
+            step(k, [&](int n) { return values[n]; });
+          } else {
+            step(k, [&](int n) {
+              const BelowAbove<Real> entering = sweeps.entering(2 * first + n);
+              return Upward ? entering.below : entering.above;
+            });
+          }
         }
       });
 }

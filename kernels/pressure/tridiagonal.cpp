@@ -27,9 +27,9 @@ struct Factorise {
   RankResponse<Real>* responses;
 
   SLABFLOW_INLINE void operator()(std::int64_t number) const {
-    const int mode = static_cast<int>(number);
-    const int along_x = mode % modes.across;
-    const int along_y = mode / modes.across;
+    const int along_x = static_cast<int>(number) % modes.across;
+    const int along_y = static_cast<int>(number) / modes.across;
+    const int mode = modes.index(along_x, along_y);
     const double lambda =
         square(2 * inverse_dx * std::sin(std::numbers::pi * along_x / layout.nx)) +
         square(2 * inverse_dy * std::sin(std::numbers::pi * along_y / layout.ny));
@@ -95,7 +95,7 @@ Tridiagonal<Real>::Tridiagonal(const Layout& layout, double inverse_dx, double i
       modes_(Modes(layout.nx, layout.ny).padded),
       slice_(share_of(modes_, ranks::rank(), ranks::count())),
       coupling_(to_device("vertical coupling", coupling)),
-      pivots_("pivots", static_cast<std::size_t>(modes_) * levels_.count()) {
+      pivots_(large_array<Real>("pivots", static_cast<std::size_t>(modes_) * levels_.count())) {
   if (ranks::count() > 1) {
     const auto joined = static_cast<std::size_t>(ranks::count()) * slice_.count();
     ends_ = decltype(ends_)("column ends", 2 * static_cast<std::size_t>(modes_));
@@ -151,7 +151,18 @@ void Tridiagonal<Real>::solve(Real* spectrum) const {
 #ifdef SLABFLOW_CUDA
   if (gpu::sweep_on_chip(sweeps(spectrum))) return;
 #endif
-  sweep_in_bands(sweeps(spectrum));
+  sweep_up(spectrum, levels_);
+  sweep_down(spectrum, levels_);
+}
+
+template <class Real>
+void Tridiagonal<Real>::sweep_up(Real* spectrum, Levels some) const {
+  sweep_in_bands<true>(sweeps(spectrum), {some.begin - levels_.begin, some.end - levels_.begin});
+}
+
+template <class Real>
+void Tridiagonal<Real>::sweep_down(Real* spectrum, Levels some) const {
+  sweep_in_bands<false>(sweeps(spectrum), {some.begin - levels_.begin, some.end - levels_.begin});
 }
 
 template <class Real>

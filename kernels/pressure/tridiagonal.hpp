@@ -36,6 +36,10 @@ class Tridiagonal {
 
   void solve(Real* spectrum) const;
 
+  /// `solve` in parts: up through all levels in their order, then down.
+  void sweep_up(Real* spectrum, Levels some) const;
+  void sweep_down(Real* spectrum, Levels some) const;
+
   [[nodiscard]] std::size_t bytes() const;
 
  private:

@@ -27,7 +27,7 @@ struct Model {
   const Layout layout;
   const Coefficients<Real> constants;
   const FieldSet<Real> storage;
-  const DeviceArray<Real> spectrum;
+  const DeviceArray<Real> spare;  ///< for the spectrum, if it does not fit in a field
   const Fourier<Real> fourier;
   const Atmosphere<Real> atmosphere;
   const Boundaries<Real> boundaries;
@@ -50,6 +50,11 @@ struct Model {
   }
   [[nodiscard]] Real* eddy_viscosity() const { return storage[copies * field_count]; }
   [[nodiscard]] Real* potential() const { return storage[copies * field_count + 1]; }
+
+  /// Copy 1 of the velocity is in use only from a stage's correction to the next one's tendency.
+  [[nodiscard]] Real* spectrum() const {
+    return spare.size() > 0 ? spare.data() : fields(1)[field_number::u];
+  }
 
   [[nodiscard]] Flow<Real> flow(int velocity_copy = 0, int scalar_copy = 0) const;
   [[nodiscard]] Column<Real> column(int stage = 0) const;

@@ -5,12 +5,18 @@
 
 #include "kernels/level/column.hpp"
 #include "kernels/physics/features.hpp"
-#include "mesh/layout.hpp"
+#include "kernels/pressure/fourier.hpp"
 
 namespace slabflow {
 
 bool has_limiter(const Case& setup) {
   return std::ranges::any_of(setup.fields, &Case::Field::limited);
+}
+
+std::size_t spare_spectrum_words(const Layout& layout) {
+  const auto levels = static_cast<std::size_t>(layout.levels.count());
+  const std::size_t words = 2 * levels * Modes(layout.nx, layout.ny).padded;
+  return words <= levels * layout.plane - layout.images ? 0 : words;
 }
 
 int halo_of(const Case& setup) {

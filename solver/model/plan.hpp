@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 #include "solver/case/case.hpp"
@@ -7,11 +8,16 @@
 /// What a case asks of the kernels, worked out before anything is allocated.
 namespace slabflow {
 
+struct Layout;
+
 /// Three copies of each prognostic field, then the eddy viscosity and the pressure.
 inline constexpr int copies = 3;
 inline int stored_fields(const Case& setup) {
   return copies * static_cast<int>(setup.fields.size()) + 2;
 }
+
+/// What a spectrum needs of its own: nothing if it fits between a field's ghost levels.
+std::size_t spare_spectrum_words(const Layout& layout);
 
 /// How far the widest stencil reaches.
 int halo_of(const Case& setup);

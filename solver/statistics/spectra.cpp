@@ -20,7 +20,7 @@ struct FoldModes {
 
   [[nodiscard]] SLABFLOW_INLINE double power(std::int64_t level, int i, int j) const {
     if (i == 0 && j == 0) return 0;
-    const Real* mode = spectrum + 2 * (level * modes.padded + j * modes.across + i);
+    const Real* mode = spectrum + 2 * (level * modes.padded + modes.index(i, j));
     const bool has_mirror = i > 0 && 2 * i != layout.nx;  // which the transform leaves out
     return (has_mirror ? 2 : 1) * (square<double>(mode[0]) + square<double>(mode[1]));
   }
@@ -50,7 +50,7 @@ void add_spectra(Report& report, const Model<Real>& model) {
   const auto levels = static_cast<std::size_t>(layout.levels.count());
   const DeviceArray<double> folded("spectra", levels * (std::max(grid.nx, grid.ny) / 2 + 1));
   for (int field = 0; field < model.field_count; ++field) {
-    model.fourier.forward(model.fields()[field], model.spectrum.data());
+    model.fourier.forward(model.fields()[field], model.spectrum(), layout.levels.count());
     const std::string& name = model.setup.fields[field].name;
     const Units unit = units::of_field(model.setup, field);
     const bool on_faces = field == field_number::w;
@@ -60,7 +60,7 @@ void add_spectra(Report& report, const Model<Real>& model) {
       const double scale = 1 / (square(static_cast<double>(grid.cells_per_level())) * spacing);
       const std::size_t count = levels * wavenumbers;
       for_each("spectra", static_cast<std::int64_t>(count),
-               FoldModes<Real>{layout, Modes(grid.nx, grid.ny), model.spectrum.data(), along_x,
+               FoldModes<Real>{layout, Modes(grid.nx, grid.ny), model.spectrum(), along_x,
                                wavenumbers, scale, folded.data()});
       Values values = ranks::join(download(folded.data(), count));
       if (on_faces) values.resize(values.size() + wavenumbers);

@@ -8,7 +8,6 @@
 
 #include "kernels/launch/slab.hpp"
 #include "kernels/physics/features.hpp"
-#include "kernels/pressure/fourier.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/machine.hpp"
 #include "solver/model/plan.hpp"
@@ -45,8 +44,9 @@ void check_options(const LaunchOptions& options) {
 
 Block default_block(const Layout& layout, std::size_t word_bytes, unsigned features) {
   if (!on_gpu) {
-    // Whole rows, and few enough that three levels of every input stay in a core's own cache.
-    return {layout.nx, std::clamp(2048 / layout.nx, std::min(8, layout.ny), layout.ny)};
+    // Whole rows, and enough of them that the processor's prefetcher gets going.
+    const int tiles = pieces(layout.ny, std::max(8192 / layout.nx, 8));
+    return {layout.nx, pieces(layout.ny, tiles)};
   }
   // A wide block reads memory in longer runs; a square one has less rim, which matters more where
   // both slab kernels work from staged tiles.
@@ -67,8 +67,8 @@ int default_climb(const Layout& layout, const LaunchOptions& options) {
   const auto cost = [&](int climb) {
     return (tiles * pieces(layout.levels.count(), climb) + wave - 1) / wave * (climb + 1);
   };
-  // Blocks that read through the cache drift apart as they climb, and lose each other's rims.
-  const int highest = layout.halo == 1 ? 48 : 24;
+  // GPU blocks that read through the cache drift apart as they climb, and lose each other's rims.
+  const int highest = !on_gpu ? 128 : layout.halo == 1 ? 48 : 24;
   int best = 1;
   for (int climb = 2; climb <= highest; ++climb) {
     if (cost(climb) < cost(best)) best = climb;
@@ -108,12 +108,11 @@ std::size_t check_run(const Case& setup, const RunOptions& options, int ranks) {
 
   const Levels levels = share_of(grid.nz, 0, ranks);
   const int word = options.precision == Precision::float32 ? 4 : 8;
-  const double words = static_cast<double>(Layout::pitch_for(grid.nx, halo, word)) * grid.ny *
-                       (levels.count() + 2 * halo);
+  const double words =
+      static_cast<double>(Layout::plane_for(grid, halo, word)) * (levels.count() + 2 * halo);
   const bool awkward = on_gpu && !(has_small_factors(grid.nx) && has_small_factors(grid.ny));
-  const int across = grid.nx / 2 + 1;
-  const double modes = static_cast<double>(across) * grid.ny * levels.count();
-  const double bytes = word * (words * stored_fields(setup) + modes * (awkward ? 7 : 3));
+  constexpr double pivots = 0.5;  // in fields
+  const double bytes = word * words * (stored_fields(setup) + pivots + (awkward ? 2 : 0));
   if (words > std::numeric_limits<int>::max() - 4096) {
     throw InputError(fmt::format(
         "the grid {}x{}x{} needs {:.1f} GB on a rank, for more than the 2^31 cells that one rank "
@@ -126,8 +125,9 @@ std::size_t check_run(const Case& setup, const RunOptions& options, int ranks) {
         fmt::format("a rank holds at most {} levels, not {}", most_levels - 2, levels.count()));
   }
   check_options(options.launch);
-  return static_cast<std::size_t>(
-      bytes + check_particles(setup, options.precision, options.particles, ranks));
+  return word * spare_spectrum_words(Layout(grid, levels, halo, word)) +
+         static_cast<std::size_t>(
+             bytes + check_particles(setup, options.precision, options.particles, ranks));
 }
 
 }  // namespace slabflow

@@ -1,6 +1,9 @@
 #include "solver/step/projection.hpp"
 
+#include <algorithm>
 #include <numeric>
+
+#include "mesh/machine.hpp"
 
 namespace slabflow {
 namespace {
@@ -56,19 +59,76 @@ Real Projection<Real>::source_scale() const {
 }
 
 template <class Real>
-void Projection<Real>::solve(const Dispatch& dispatch) {
-  const auto words = [&](double n) {
-    return bytes_of<Real>(n, model_.layout, model_.layout.levels);
-  };
-  const double transform = words(model_.layout.ny > 1 ? 4 : 2);  // one pass for each direction
-  Real* spectrum = model_.spectrum.data();
-  dispatch("fft_forward", transform, [&] { model_.fourier.forward(model_.potential(), spectrum); });
+Real* Projection<Real>::spectrum_of(int k) const {
+  const Layout& layout = model_.layout;
+  return model_.spectrum() +
+         std::size_t{2} * Modes(layout.nx, layout.ny).padded * (k - layout.levels.begin);
+}
+
+template <class Real>
+double Projection<Real>::transform_bytes(Levels levels) const {
+  // One pass for each direction.
+  return bytes_of<Real>(model_.layout.ny > 1 ? 4 : 2, model_.layout, levels);
+}
+
+template <class Real>
+void Projection<Real>::transform(const Real* field, Levels levels, const Dispatch& dispatch) {
+  dispatch("fft_forward", transform_bytes(levels),
+           [&] { model_.fourier.forward(field, spectrum_of(levels.begin), levels.count()); });
+}
+
+template <class Real>
+void Projection<Real>::transform_back(Levels levels, const Dispatch& dispatch) {
+  Real* field = model_.potential() + model_.layout.start_of(levels.begin);
+  dispatch("fft_inverse", transform_bytes(levels),
+           [&] { model_.fourier.inverse(spectrum_of(levels.begin), field, levels.count()); });
+}
+
+template <class Real>
+void Projection<Real>::solve(const Source& source, Exchange& exchange, const Dispatch& dispatch) {
+  if (!on_gpu && ranks::count() == 1) {
+    solve_in_groups(source, dispatch);
+    return;
+  }
+  const Layout& layout = model_.layout;
+  const auto words = [&](double n) { return bytes_of<Real>(n, layout, layout.levels); };
+  Real* spectrum = model_.spectrum();
+  exchange.overlap(layout, 1, [&](Levels levels) { source(levels, model_.potential()); });
+  transform(model_.potential(), layout.levels, dispatch);
   if (ranks::count() > 1) {
     dispatch("tridiagonal", words(1.5), [&] { tridiagonal_.find_ends(spectrum); });
     tridiagonal_.join_ends();
   }
   dispatch("tridiagonal", words(2.5), [&] { tridiagonal_.solve(spectrum); });
-  dispatch("fft_inverse", transform, [&] { model_.fourier.inverse(spectrum, model_.potential()); });
+  transform_back(layout.levels, dispatch);
+}
+
+/// A few levels at a time, which stay in a CPU's cache from one kernel to the next.
+template <class Real>
+void Projection<Real>::solve_in_groups(const Source& source, const Dispatch& dispatch) {
+  const Layout& layout = model_.layout;
+  constexpr int cells_per_thread = 1 << 16;
+  const int height = machine::processors() * pieces(cells_per_thread, layout.nx * layout.ny);
+  const int groups = pieces(layout.nz, height);
+  const auto group = [&](int n) {
+    return Levels{n * height, std::min((n + 1) * height, layout.nz)};
+  };
+  const auto sweep_bytes = [&](Levels levels) { return bytes_of<Real>(1.25, layout, levels); };
+  Real* spectrum = model_.spectrum();
+  for (int n = 0; n < groups; ++n) {
+    const Levels levels = group(n);
+    // Every group's divergence takes the lowest levels' place, and never reaches main memory.
+    source(levels, model_.potential() - layout.start_of(levels.begin));
+    transform(model_.potential(), levels, dispatch);
+    dispatch("tridiagonal", sweep_bytes(levels), [&] { tridiagonal_.sweep_up(spectrum, levels); });
+  }
+  for (int n = groups - 1; n >= 0; --n) {
+    const Levels levels = group(n);
+    dispatch("tridiagonal", sweep_bytes(levels),
+             [&] { tridiagonal_.sweep_down(spectrum, levels); });
+    // The next group goes on from this one's lowest level, which the transform would destroy.
+    transform_back({levels.begin + (n > 0 ? 1 : 0), std::min(levels.end + 1, layout.nz)}, dispatch);
+  }
 }
 
 template <class Real>

@@ -13,8 +13,11 @@ class Projection {
  public:
   explicit Projection(const Model<Real>& model);
 
-  /// Turns the divergence in the model's `potential()`, times `source_scale()`, into the potential.
-  void solve(const Dispatch& dispatch);
+  /// Writes the divergence on some levels, times `source_scale()`, to a field.
+  using Source = std::function<void(Levels levels, Real* field)>;
+
+  /// Leaves the potential in the model's `potential()`. The source needs the halos in `exchange`.
+  void solve(const Source& source, Exchange& exchange, const Dispatch& dispatch);
   [[nodiscard]] Real source_scale() const;
 
   void find_bulk_shift(Real* u, const Dispatch& dispatch);
@@ -23,6 +26,12 @@ class Projection {
   [[nodiscard]] std::size_t bytes() const { return tridiagonal_.bytes(); }
 
  private:
+  void solve_in_groups(const Source& source, const Dispatch& dispatch);
+  void transform(const Real* field, Levels levels, const Dispatch& dispatch);
+  void transform_back(Levels levels, const Dispatch& dispatch);
+  [[nodiscard]] Real* spectrum_of(int k) const;
+  [[nodiscard]] double transform_bytes(Levels levels) const;
+
   const Model<Real>& model_;
   Tridiagonal<Real> tridiagonal_;
   LevelReduction reduction_;

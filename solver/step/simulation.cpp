@@ -123,7 +123,7 @@ class SimulationIn final : public Simulation {
   }
 
   [[nodiscard]] std::size_t allocated_bytes() const override {
-    return model_.storage.bytes() + model_.spectrum.size() * sizeof(Real) +
+    return model_.storage.bytes() + model_.spare.size() * sizeof(Real) +
            model_.fourier.work_bytes() + stepper_.bytes() + (swarm_ ? swarm_->bytes() : 0);
   }
 

@@ -208,14 +208,14 @@ template <class Real>
 void StageKernels<Real>::find_potential(const StagePlan& plan, const Dispatch& dispatch) {
   list_velocity_halos(raw_copy);
   list_scalar_halos(plan.scalars_out);
-  exchange_.overlap(model_.layout, 1, [&](Levels levels) {
+  const auto divergence = [&](Levels levels, Real* result) {
     dispatch("divergence", bytes_of<Real>(4, model_.layout, levels), [&] {
       compute_divergence(model_.constants.spacing, model_.flow(raw_copy).velocity,
-                         projection_.source_scale(), model_.potential(),
+                         projection_.source_scale(), result,
                          slab(model_.tendency_levels, levels, plan));
     });
-  });
-  projection_.solve(dispatch);
+  };
+  projection_.solve(divergence, exchange_, dispatch);
 }
 
 template <class Real>

@@ -89,8 +89,7 @@ Rates<double> Stepper<Real>::settle(double time) {
   }
   kernels_.find_potential(settling, run_kernel);
   kernels_.correct(settling, run_kernel);
-  kernels_.update_surface_layer(settling, run_kernel);
-  kernels_.update_forcing(settling, true, run_kernel);
+  derive_from_state();
   queue_peaks();
   return wait_for_rates();
 }
@@ -100,8 +99,7 @@ void Stepper<Real>::restore(double time) {
   write_inputs(StepSpan::at(time));
   queue_inputs();
   kernels_.exchange_scalars();
-  kernels_.update_surface_layer(settling, run_kernel);
-  kernels_.update_forcing(settling, true, run_kernel);
+  derive_from_state();
   device().fence();
 }
 
@@ -135,6 +133,12 @@ void Stepper<Real>::set_options(const LaunchOptions& options) {
   kernels_.update_forcing(settling, true, run_kernel);  // the last strategy may have kept no table
   warm_ = false;
   replay_.reset();
+}
+
+template <class Real>
+void Stepper<Real>::derive_from_state() {
+  kernels_.update_surface_layer(settling, run_kernel);
+  kernels_.update_forcing(settling, true, run_kernel);
 }
 
 template <class Real>

@@ -50,6 +50,7 @@ class Stepper {
  private:
   void queue_step(const Dispatch& dispatch);
   void run_stage(const StagePlan& plan, const Dispatch& dispatch);
+  void derive_from_state();
 
   void write_inputs(const StepSpan& span);
   void queue_inputs();

@@ -1,4 +1,9 @@
 slabflow_test(kernels DEVICE_SOURCES physics_test.cpp LINK slabflow::kernels)
+slabflow_test(fourier DEVICE_SOURCES fourier_test.cpp LINK slabflow::kernels)
+
+if(NOT SLABFLOW_CUDA)
+  slabflow_test(lanes DEVICE_SOURCES lanes_test.cpp LINK slabflow::kernels)
+endif()
 
 if(NOT SLABFLOW_CUDA AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
   slabflow_python_test(vectorised test_vectorised.py)

@@ -48,6 +48,12 @@ INSTANTIATE_TEST_SUITE_P(Uniform, Divergence,
                              Precision::float32}),
                          by_name);
 
+// A CPU projects these in several groups of levels: of many levels, and of one for each thread.
+INSTANTIATE_TEST_SUITE_P(Large, Divergence,
+                         testing::Values(Sample{"tall", dns() + cells(64, 48, 101)},
+                                         Sample{"wide", dns() + cells(272, 256, 5)}),
+                         by_name);
+
 /// Anelastic air of one temperature, which stays so, and therefore has no buoyancy.
 const char* const neutral_anelastic = R"toml(
     physics.thermodynamics = "dry"
