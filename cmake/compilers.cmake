@@ -54,6 +54,8 @@ if(SLABFLOW_NATIVE)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
     # The stencils are bound by arithmetic, and GCC would leave half of Intel's AVX-512 unused.
     list(APPEND own_flags -mprefer-vector-width=512)
+    # Tuned for AMD, GCC 12 loads a vector anew for each use, which slows AMD's own cores too.
+    list(APPEND own_flags -mtune=icelake-server)
   endif()
 endif()
 slabflow_host_flags(own_flags ${own_flags})

@@ -51,22 +51,19 @@ template <class Kernel, class Level>
 void run_rows(const Kernel& kernel, const Slab<Level>& slab, const Tile& tile, Levels levels) {
   const bool wants_rates = Kernel::has_rates && slab.peaks != nullptr;
   Rates<typename Kernel::Real> peak;
-  for (int k = levels.begin; k < levels.end; ++k) {
-    with_level_terms(slab, tile, k, [&](const Tile& rows, const Level& level) {
-      for (int part = 0; part < kernel.parts(); ++part) {
-        for (int j = rows.first_row; j < rows.end_row; ++j) {
-          const Cell first = slab.layout.cell(tile.i, j, k);
-          peak.include(wants_rates
-                           ? run_row<Kernel::has_rates>(kernel, level, first, tile.count, part)
-                           : run_row<false>(kernel, level, first, tile.count, part));
-          for (int n = 0; n < Kernel::outputs; ++n) {
-            if (kernel.writes(n))
-              store_images(kernel.output(n, part) + (first.index - first.i), slab.layout, tile);
+  climb(slab, tile, levels, kernel.parts(),
+        [&](const Tile& rows, const Level& level, int k, int part) {
+          for (int j = rows.first_row; j < rows.end_row; ++j) {
+            const Cell first = slab.layout.cell(tile.i, j, k);
+            peak.include(wants_rates
+                             ? run_row<Kernel::has_rates>(kernel, level, first, tile.count, part)
+                             : run_row<false>(kernel, level, first, tile.count, part));
+            for (int n = 0; n < Kernel::outputs; ++n) {
+              if (kernel.writes(n))
+                store_images(kernel.output(n, part) + (first.index - first.i), slab.layout, tile);
+            }
           }
-        }
-      }
-    });
-  }
+        });
   if (wants_rates) slab.peaks->raise(peak);
 }
 

@@ -133,8 +133,9 @@ template <class Join, int Count, class Sampler>
 template <class Join, int Count, class Sampler>
 void reduce_strips(const Sampler& sampler, const ReductionShape& shape) {
   const int levels = shape.levels.count();
+  // From the top, where the kernel before has left the cache.
 #pragma omp parallel for collapse(2) schedule(static)
-  for (int level = 0; level < levels; ++level) {
+  for (int level = levels - 1; level >= 0; --level) {
     for (int part = 0; part < shape.parts; ++part) {
       const auto total =
           reduce_level<Join, Count>(sampler, shape.layout, shape.levels.begin + level, part);

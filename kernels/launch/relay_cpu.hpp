@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -12,30 +11,21 @@
 /// lies ahead of it, and hands that on to the next cell, row or level.
 namespace slabflow::cpu {
 
-/// What one loop over a tile does. Each runs the whole kernel, and the compiler drops the rest.
-enum class Job : std::uint8_t {
-  start,    ///< keep what lies behind the cells along one axis
-  advance,  ///< keep what lies ahead of them along one axis
-  finish,   ///< make the outputs from what has been kept
-  all       ///< advance along every axis and finish
-};
-
-/// Where one row's values wait along each axis, indexed by a cell's place in the row.
+/// Where values wait for the next row and the next level, indexed by a cell's place in its row.
 template <class Real>
 struct Waiting {
-  Pair<Real*> x;
-  std::array<Pair<Real*>, side_slots> y;
-  Pair<Real*> z;
+  std::array<Real*, side_slots> y;
+  Real* z;
 
   template <Axis A, int Slot>
-  [[nodiscard]] SLABFLOW_INLINE const Pair<Real*>& along() const {
+  [[nodiscard]] SLABFLOW_INLINE Real* along() const {
     static_assert(A != Axis::z || Slot == 0);
-    if constexpr (A == Axis::y) return y[Slot];
-    return A == Axis::x ? x : z;
+    return A == Axis::y ? y[Slot] : z;
   }
 };
 
-/// A thread's memory for one tile's waiting values.
+/// A thread's memory for one tile's waiting values: for each pass, a row for each slot along y,
+/// and then the whole tile for z.
 template <class Kernel>
 class WaitingRoom {
  public:
@@ -44,28 +34,20 @@ class WaitingRoom {
   WaitingRoom(const Tile& tile, int parts)
       : first_row_(tile.first_row),
         pitch_((pieces(tile.count, line) + 1) * line),
-        area_(pitch_ * (tile.rows() + 1)) {
+        area_(pitch_ * (side_slots + tile.rows())) {
     thread_local std::vector<Line> lines;
-    const std::size_t needed = 1 + area_ * (1 + areas_per_pass * parts * Kernel::passes) / line;
+    const std::size_t needed = area_ * parts * Kernel::passes / line;
     if (lines.size() < needed) lines.resize(needed);
-    memory_ = lines[1].values.data();
+    memory_ = lines.front().values.data();
   }
 
-  [[nodiscard]] SLABFLOW_INLINE Waiting<Real> of(int pass, int part, int j, int k) const {
-    const std::ptrdiff_t row = (j - first_row_) * pitch_;
-    Real* x = memory_ + row;
-    Real* y = memory_ + area_ * (1 + areas_per_pass * (part * Kernel::passes + pass));
-    Real* z = y + area_ + row;
-    // In a single loop, what lies ahead takes the place of what lay behind.
-    if constexpr (!Kernel::one_axis_at_a_time)
-      return {{}, {{{y, y}, {y + pitch_, y + pitch_}}}, {z, z}};
-    const int odd = k & 1;
-    return {{x - 1, x}, {{{y + row, y + row + pitch_}}}, {z + odd * area_, z + (1 - odd) * area_}};
+  [[nodiscard]] SLABFLOW_INLINE Waiting<Real> of(int pass, int part, int j) const {
+    Real* rows = memory_ + area_ * (part * Kernel::passes + pass);
+    return {{rows, rows + pitch_}, rows + (side_slots + j - first_row_) * pitch_};
   }
 
  private:
   static constexpr int line = 64 / sizeof(Real);
-  static constexpr int areas_per_pass = Kernel::one_axis_at_a_time ? 3 : 2;
 
   struct alignas(64) Line {
     std::array<Real, line> values;
@@ -82,14 +64,14 @@ template <class Wide>
 struct LateStore {
   Wide value = 0;
   Scalar<Wide>* to = nullptr;
-  bool wanted = false;
+  bool wanted = false;  ///< known when compiling, unlike whether `to` is null
 
   SLABFLOW_INLINE void make() const {
     if (wanted) value.store(to);
   }
 };
 
-/// What Job::all holds in registers.
+/// What a row's loop holds in registers.
 template <class Wide>
 struct Held {
   std::array<Wide, side_slots> x{};  ///< from the lanes before these
@@ -103,7 +85,9 @@ struct Held {
   }
 };
 
-template <class Wide, int Pass, int Passes, Job TheJob, Axis Along>
+/// Nothing is handed to a tile's first cell, row or level. There the kernel first runs with that
+/// axis as `Starting`, only to keep what lies behind; the compiler drops the rest of it.
+template <class Wide, int Pass, int Passes, Axis Starting>
 struct Relay {
   using Real = Wide;
 
@@ -117,25 +101,19 @@ struct Relay {
 
   template <Axis A, int Slot = 0, class At, class Function>
   [[nodiscard]] SLABFLOW_INLINE Pair<Wide> both(At site, const Function& value) const {
-    const auto& place = waiting.template along<A, Slot>();
-    if constexpr (TheJob == Job::start) {
+    Scalar<Wide>* place = waiting.template along<A, Slot>() + offset;
+    if constexpr (Starting != Axis::none) {
       // Where calls nest, the inner one's last value stays: that on the outer one's side ahead.
       Pair<Wide> pair = Afresh<Wide>{}.template both<A>(site, value);
-      if constexpr (A == Along && A == Axis::x) held.x[Slot] = pair.behind[0];
-      if constexpr (A == Along && A != Axis::x) pair.behind.store(place.behind + offset);
+      if constexpr (A == Starting && A == Axis::x) held.x[Slot] = pair.behind[0];
+      if constexpr (A == Starting && A != Axis::x) pair.behind.store(place);
       return pair;
-    } else if constexpr (TheJob == Job::advance) {
-      static_assert(Slot == 0, "calls cannot nest when each axis has its own loop");
-      if constexpr (A == Along) value(ahead<A>(site)).store(place.ahead + offset);
-      return {};
-    } else if constexpr (TheJob == Job::finish) {
-      return {Wide::load(place.behind + offset), Wide::load(place.ahead + offset)};
     } else if constexpr (A == Axis::x) {
       Wide next = value(ahead<A>(site));
       return {next.after(std::exchange(held.x[Slot], next)), next};
     } else {
-      Pair<Wide> pair{Wide::load(place.behind + offset), value(ahead<A>(site))};
-      (A == Axis::y ? held.y[Slot] : held.z) = {pair.ahead, place.behind + offset, true};
+      Pair<Wide> pair{Wide::load(place), value(ahead<A>(site))};
+      (A == Axis::y ? held.y[Slot] : held.z) = {pair.ahead, place, true};
       return pair;
     }
   }

@@ -49,9 +49,11 @@ struct SlabKernel {
   /// With passes, `operator()` is a template that takes Sides as its last argument and computes in
   /// their `Real`. A CPU then makes all outputs in one pass, or else output n in pass n.
   static constexpr int passes = 0;
-  /// For stencils too wide for a CPU's registers. It then asks `sources(pass, part)` for the field
-  /// that the pass advances and for its starting state, to fetch them ahead.
-  static constexpr bool one_axis_at_a_time = false;
+
+  /// Calls `visit(pointer, reach)` for each field that a pass brings in from memory, so that a CPU
+  /// can fetch ahead. An output counts: its old contents are read before it is written.
+  template <class Visit>
+  static void streams(int /*pass*/, int /*part*/, const Visit& /*visit*/) {}
 
   /// How many fields it reads up to one cell away, and how many at the cell alone. A GPU stages
   /// them in shared memory, unless the first number is 0.

@@ -76,14 +76,18 @@ template <class Level>
   return own;
 }
 
-/// Calls `run(rows, level terms)` for all of the tile on level k.
+/// Calls `run(rows, level terms, k, part)` until each part has covered the tile on each level.
 template <class Level, class Run>
-void with_level_terms(const Slab<Level>& slab, const Tile& tile, int k, const Run& run) {
-  Level own;
+void climb(const Slab<Level>& slab, const Tile& tile, Levels levels, int parts, const Run& run) {
   // A row is the CPU's thread: its lanes would all compute the same.
   const bool by_row = slab.options.strategy == Strategy::recompute;
-  for (int j = tile.first_row; j < tile.end_row; j += by_row ? 1 : tile.rows()) {
-    run(by_row ? tile.only_row(j) : tile, level_terms(slab, k, own));
+  for (int k = levels.begin; k < levels.end; ++k) {
+    for (int j = tile.first_row; j < tile.end_row; j += by_row ? 1 : tile.rows()) {
+      Level own;
+      const Level& level = level_terms(slab, k, own);
+      for (int part = 0; part < parts; ++part)
+        run(by_row ? tile.only_row(j) : tile, level, k, part);
+    }
   }
 }
 

@@ -37,10 +37,14 @@ struct Flexible {
   static constexpr bool may_have(unsigned wanted) { return (Possible & wanted) == wanted; }
 };
 
-/// Calls `run` with the compiled set that equals `wanted`, and says whether there was one.
-template <unsigned... Sets, class Run>
-bool with_fixed(unsigned wanted, const Run& run) {
-  return ((wanted == Sets && (run(Fixed<Sets>{}), true)) || ...);
-}
+/// The sets for which a kernel is compiled.
+template <unsigned... Sets>
+struct Compiled {
+  /// Calls `run` with the set that equals `wanted`, and says whether there was one.
+  template <class Run>
+  static bool pick(unsigned wanted, const Run& run) {
+    return ((wanted == Sets && (run(Fixed<Sets>{}), true)) || ...);
+  }
+};
 
 }  // namespace slabflow

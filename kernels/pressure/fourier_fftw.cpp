@@ -78,8 +78,7 @@ struct Fourier<Real>::Plans {
   cpu::Untangle<Real> tangle{layout.nx, false};
   int batch = batch_of(layout.ny);
   int buffer_pitch = (layout.nx / 16 + 1) * 16;  ///< whole cache lines
-  DeviceArray<Real> buffers{"FFT rows",
-                            static_cast<std::size_t>(omp_get_max_threads()) * batch* buffer_pitch};
+  DeviceArray<Real> buffers{"FFT rows", buffer_start(omp_get_max_threads())};
   std::vector<int> places = std::vector<int>(layout.ny);  ///< of each row of cells in a spectrum
   Plan<Real> rows_forward{};
   Plan<Real> rows_inverse{};
@@ -91,9 +90,11 @@ struct Fourier<Real>::Plans {
     plan_columns();
   }
 
-  [[nodiscard]] Real* buffer() const {
-    return buffers.data() + omp_get_thread_num() * batch * buffer_pitch;
+  [[nodiscard]] std::size_t buffer_start(std::size_t thread) const {
+    return thread * batch * buffer_pitch;
   }
+
+  [[nodiscard]] Real* buffer() const { return buffers.data() + buffer_start(omp_get_thread_num()); }
 
   void plan_rows() {
     const DeviceArray<Real> sample("FFT sample rows",

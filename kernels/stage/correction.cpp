@@ -113,12 +113,10 @@ void correct_flow(unsigned features, const CorrectionArguments<Real>& arguments,
     return CorrectionKernel<Real, decltype(set)>{{}, arguments, set};
   };
   // Without a closure this is only the projection, which always reads tables.
-  if (with_fixed < 0U, buoyancy,
-      buoyancy | moisture > (wanted, [&](auto set) { launch_with_table(kernel(set), slab); })) {
-    return;
-  }
-  with_fixed<closure, closure | buoyancy, everything>(wanted,
-                                                      [&](auto set) { launch(kernel(set), slab); });
+  using Plain = Compiled<0, buoyancy, buoyancy | moisture>;
+  using WithClosure = Compiled<closure, closure | buoyancy, everything>;
+  if (Plain::pick(wanted, [&](auto set) { launch_with_table(kernel(set), slab); })) return;
+  WithClosure::pick(wanted, [&](auto set) { launch(kernel(set), slab); });
 }
 
 template void correct_flow(unsigned, const CorrectionArguments<float>&,

@@ -69,10 +69,13 @@ struct TendencyKernel : SlabKernel<TendencyLevel<Real>, 5>, TendencyArguments<Re
 
   static constexpr int passes = 3 + Features::may_have(feature::fused_scalars) +
                                 Features::may_have(feature::fused_scalars | feature::moisture);
-  static constexpr bool one_axis_at_a_time = Features::may_have(feature::upwind);
 
-  [[nodiscard]] std::array<const Real*, 2> sources(int pass, int /*part*/) const {
-    return {this->now.prognostic()[pass], this->start.prognostic()[pass]};
+  template <class Visit>
+  void streams(int pass, int /*part*/, const Visit& visit) const {
+    visit(this->now.prognostic()[pass], reach_of(features));
+    visit(this->start.prognostic()[pass], 0);
+    visit(this->next[pass], 0);
+    if (pass == 0 && features.has(feature::closure)) visit(this->now.eddy_viscosity.values, 1);
   }
 
   static constexpr int point_inputs = passes;
@@ -89,7 +92,7 @@ struct TendencyKernel : SlabKernel<TendencyLevel<Real>, 5>, TendencyArguments<Re
       if (kernel.writes(field_number::water)) visit(flow.water.values, reach);
     };
     visit_flow(kernel.start, 0);
-    visit_flow(kernel.now, kernel.features.has(feature::upwind) ? max_halo : 1);
+    visit_flow(kernel.now, reach_of(kernel.features));
     if (kernel.features.has(feature::closure)) visit(kernel.now.eddy_viscosity.values, 1);
   }
 };
@@ -103,19 +106,19 @@ void advance_flow(unsigned features, const TendencyArguments<Real>& arguments,
   const auto run = [&](auto set) {
     launch(TendencyKernel<Real, decltype(set)>{{}, arguments, set}, slab);
   };
-  if (with_fixed < 0U, closure | dry, closure | moist | upwind > (features, run)) return;
+  using Common = Compiled<0, closure | dry, closure | moist | upwind>;
+  if (Common::pick(features, run)) return;
   if constexpr (on_gpu) {
     // Each set costs a kernel for every strategy and coarsening, so rarer ones share one.
-    run(Flexible < closure | moist | upwind > {features});
+    using Rare = Flexible<closure | moist | upwind>;
+    run(Rare{features});
   } else {
     // Without a closure the eddy viscosity is zero, so the sets that read it serve there too.
     constexpr unsigned up = closure | upwind;
-    if (with_fixed<dry>(features, run)) return;
-    if (with_fixed < closure, closure | buoyancy, closure | buoyancy | moisture, closure | moist,
-        up, up | buoyancy, up | buoyancy | moisture, up | dry,
-        up | moist > (features | closure, run)) {
-      return;
-    }
+    using Rare =
+        Compiled<closure, closure | buoyancy, closure | buoyancy | moisture, closure | moist, up,
+                 up | buoyancy, up | buoyancy | moisture, up | dry, up | moist>;
+    if (Compiled<dry>::pick(features, run) || Rare::pick(features | closure, run)) return;
     throw std::logic_error("no tendency kernel has these features");
   }
 }

@@ -10,9 +10,6 @@ struct TracerKernel : SlabKernel<TracerLevel<Real>, 1>, TracerArguments<Real> {
   using Level = TracerLevel<Real>;
 
   static constexpr bool has_rates = true;
-
-  static constexpr bool one_axis_at_a_time =
-      Features::may_have(feature::upwind) || Features::may_have(feature::limiter);
   static constexpr int passes = 1;
 
   template <class Sides = Afresh<Real>>
@@ -34,8 +31,12 @@ struct TracerKernel : SlabKernel<TracerLevel<Real>, 1>, TracerArguments<Real> {
     return result;
   }
 
-  [[nodiscard]] std::array<const Real*, 2> sources(int /*pass*/, int part) const {
-    return {this->now[this->group.first + part], this->start[this->group.first + part]};
+  template <class Visit>
+  void streams(int /*pass*/, int part, const Visit& visit) const {
+    const int field = this->group.first + part;
+    visit(this->now[field], reach_of(Features{}));
+    visit(this->start[field], 0);
+    visit(this->next[field], 0);
   }
 
   [[nodiscard]] SLABFLOW_INLINE int parts() const { return this->group.count; }

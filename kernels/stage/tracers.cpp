@@ -7,9 +7,9 @@ template <class Real>
 void advance_tracers(const TracerArguments<Real>& arguments, const Slab<TracerLevel<Real>>& slab) {
   using namespace feature;
   // Without a closure the eddy viscosity is zero, so the same kernels serve.
-  with_fixed<closure, closure | upwind, closure | limiter>(
-      arguments.group.features | closure,
-      [&](auto set) { launch(TracerKernel<Real, decltype(set)>{{}, arguments}, slab); });
+  using Schemes = Compiled<closure, closure | upwind, closure | limiter>;
+  Schemes::pick(arguments.group.features | closure,
+                [&](auto set) { launch(TracerKernel<Real, decltype(set)>{{}, arguments}, slab); });
 }
 
 template void advance_tracers(const TracerArguments<float>&, const Slab<TracerLevel<float>>&);
