@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mesh/device.hpp"
+#include "mesh/layout.hpp"
 
 /// Which terms a kernel includes. The physics asks `has(...)` and need not know whether the answer
 /// was fixed when the kernel was compiled.
@@ -36,6 +37,12 @@ struct Flexible {
 
   static constexpr bool may_have(unsigned wanted) { return (Possible & wanted) == wanted; }
 };
+
+/// How many cells away the advection scheme reads.
+template <class Features>
+SLABFLOW_INLINE constexpr int reach_of(const Features& features) {
+  return features.has(feature::upwind) || features.has(feature::limiter) ? max_halo : 1;
+}
 
 /// The sets for which a kernel is compiled.
 template <unsigned... Sets>

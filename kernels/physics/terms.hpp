@@ -8,12 +8,6 @@
 
 namespace slabflow {
 
-/// How many cells away the advection scheme reads.
-template <class Features>
-SLABFLOW_INLINE constexpr int reach_of(const Features& features) {
-  return features.has(feature::upwind) || features.has(feature::limiter) ? max_halo : 1;
-}
-
 /// The terms of the equations in one cell, each as its contribution to d/dt. The time step and
 /// the statistics both use them, so the budgets close.
 template <class Level, class Features, class Real = typename Level::Real>

@@ -20,7 +20,8 @@ std::size_t spare_spectrum_words(const Layout& layout) {
 }
 
 int halo_of(const Case& setup) {
-  return setup.physics.advection == Advection::upwind5 || has_limiter(setup) ? max_halo : 1;
+  const unsigned schemes = features_of(setup) | (has_limiter(setup) ? feature::limiter : 0);
+  return reach_of(Flexible<feature::upwind | feature::limiter>{schemes});
 }
 
 unsigned features_of(const Case& setup) {
