@@ -33,7 +33,7 @@ class WaitingRoom {
 
   WaitingRoom(const Tile& tile, int parts)
       : first_row_(tile.first_row),
-        pitch_((pieces(tile.count, line) + 1) * line),
+        pitch_(pieces(tile.count, line) * line),
         area_(pitch_ * (side_slots + tile.rows())) {
     thread_local std::vector<Line> lines;
     const std::size_t needed = area_ * parts * Kernel::passes / line;
