@@ -46,6 +46,13 @@ using Device = Kokkos::OpenMP;
 using PinnedSpace = Kokkos::HostSpace;
 #endif
 
+/// A GPU's compiler keeps no loaded value in a register past this point, but loads it again.
+SLABFLOW_INLINE void forget_loads() {
+#ifdef __CUDA_ARCH__
+  asm volatile("" ::: "memory");
+#endif
+}
+
 /// The one queue that all work goes through, in order.
 const Device& device();
 

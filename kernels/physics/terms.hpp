@@ -121,6 +121,8 @@ struct Terms {
             return -advective.scale * divergence(grid(), flux, home<Home>(cell), sides);
           });
     } else {
+      // In double, what the equations' wide stencils have in common outgrows the registers.
+      if constexpr (sizeof(Real) == 8 && Features::may_have(feature::upwind)) forget_loads();
       return advection(q) + diffusion(q);
     }
   }
