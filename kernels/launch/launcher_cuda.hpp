@@ -176,6 +176,12 @@ void start(void (*entry)(Kernel, Slab<Level>, Tiling), const Kernel& kernel,
   start_early(entry, blocks, threads, shared_bytes, kernel, slab, tiling);
 }
 
+/// Computing level terms in double precision needs all the registers that the largest block allows.
+template <Strategy How, class Kernel>
+inline constexpr int resident_threads =
+    How == Strategy::precompute || sizeof(typename Kernel::Real) == 4 ? Kernel::resident_threads
+                                                                      : max_block_threads;
+
 /// Returns false if it would not pay, or this GPU has too little shared memory.
 template <Strategy How, class Kernel>
 bool start_staged(const Kernel& kernel, const Slab<typename Kernel::Level>& slab) {
@@ -186,11 +192,7 @@ bool start_staged(const Kernel& kernel, const Slab<typename Kernel::Level>& slab
   check(cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin,
                                device().cuda_device()));
   if (!StagedTile<Kernel>::suits(slab.options) || bytes + for_level_terms > limit) return false;
-  // Computing level terms in double precision needs all the registers that the largest block
-  // allows.
-  constexpr bool lean = How == Strategy::precompute || sizeof(typename Kernel::Real) == 4;
-  constexpr int threads = lean ? Kernel::resident_threads : max_block_threads;
-  const auto entry = staged_slab_kernel<How, Kernel, threads>;
+  const auto entry = staged_slab_kernel<How, Kernel, resident_threads<How, Kernel>>;
   check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              limit - for_level_terms));
   start(entry, kernel, slab, bytes);
@@ -224,7 +226,11 @@ void launch(const Kernel& kernel, const Slab<typename Kernel::Level>& slab) {
     if constexpr (Shape::coarsen == 1 && Kernel::stencil_inputs > 0) {
       if (gpu::start_staged<Shape::strategy>(kernel, slab)) return;
     }
-    gpu::start(gpu::slab_kernel<Shape, Kernel, max_block_threads>, kernel, slab);
+    // A kernel's own limit suits one cell a thread, and the staged form if it has one.
+    constexpr bool own_limit = Shape::coarsen == 1 && Kernel::stencil_inputs == 0;
+    constexpr int threads =
+        own_limit ? gpu::resident_threads<Shape::strategy, Kernel> : max_block_threads;
+    gpu::start(gpu::slab_kernel<Shape, Kernel, threads>, kernel, slab);
   });
 }
 

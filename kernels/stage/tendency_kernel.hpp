@@ -12,8 +12,10 @@ template <class Real, class Features>
 struct TendencyKernel : SlabKernel<TendencyLevel<Real>, 5>, TendencyArguments<Real> {
   using Level = TendencyLevel<Real>;
 
-  static constexpr int resident_threads =
-      sizeof(Real) == 8 && Features::may_have(feature::closure) ? max_block_threads : 768;
+  static constexpr bool needs_all_registers =
+      Features::may_have(feature::upwind) ||
+      (sizeof(Real) == 8 && Features::may_have(feature::closure));
+  static constexpr int resident_threads = needs_all_registers ? max_block_threads : 768;
 
   Features features;
 

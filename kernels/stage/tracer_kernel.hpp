@@ -10,6 +10,7 @@ struct TracerKernel : SlabKernel<TracerLevel<Real>, 1>, TracerArguments<Real> {
   using Level = TracerLevel<Real>;
 
   static constexpr bool has_rates = true;
+  static constexpr int resident_threads = 1024;
   static constexpr int passes = 1;
 
   template <class Sides = Afresh<Real>>

@@ -33,7 +33,7 @@ struct TracerArguments {
 
 /// One stage of the tracers, and of the thermodynamic scalars if one of those is limited.
 template <class Real>
-void advance_tracers(const TracerArguments<Real>& arguments, const Slab<TracerLevel<Real>>& slab);
+void advance_tracers(const TracerArguments<Real>& arguments, Slab<TracerLevel<Real>> slab);
 
 /// The same with the choices that only this kernel offers, on a GPU. With Launch::persistent it
 /// takes `repeats` Euler steps in one launch, from `now` to `next` and back.
