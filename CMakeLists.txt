@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(
   slabflow
-  VERSION 0.1.1
+  VERSION 0.1.2
   DESCRIPTION "Solver for horizontally periodic turbulent flow on GPUs and CPUs"
   LANGUAGES C CXX)
 
