@@ -21,16 +21,24 @@ void OutputQueue::when_all_written(output::Writer::Job job) {
 }
 
 Stop OutputQueue::agree(Stop wish) {
+  const auto [stop, failed] = release_waiting(wish);
+  if (!failed) return stop;
+  // What every rank can still finish from before the failure is listed too.
+  writer_.drain();
+  release_waiting(wish);
+  throw Agreed<std::runtime_error>(ranks::first_text(writer_.failure()));
+}
+
+OutputQueue::News OutputQueue::release_waiting(Stop wish) {
   std::array values{static_cast<double>(wish), static_cast<double>(writer_.failed()),
                     static_cast<double>(marks_set_ - marks_passed_)};
   ranks::max(values);
   const auto [stop, failed, marks_ahead] = values;
-  if (failed > 0) throw Agreed<std::runtime_error>(ranks::first_text(writer_.failure()));
   while (waiting_.size() > static_cast<std::size_t>(marks_ahead)) {
     writer_.submit(std::move(waiting_.front()));
     waiting_.pop_front();
   }
-  return static_cast<Stop>(stop);
+  return {static_cast<Stop>(stop), failed > 0};
 }
 
 void OutputQueue::finish() {

@@ -30,6 +30,14 @@ class OutputQueue {
   void finish();
 
  private:
+  struct News {
+    Stop stop;
+    bool failed;
+  };
+
+  /// Collective. Submits the jobs whose turn has come on every rank.
+  News release_waiting(Stop wish);
+
   std::deque<output::Writer::Job> waiting_;
   std::int64_t marks_set_ = 0;
   std::atomic<std::int64_t> marks_passed_ = 0;

@@ -79,14 +79,14 @@ def test_a_signal_to_one_rank_stops_all():
     assert len(checkpoints("out")) == 1
 
 
-def test_a_failed_write_on_one_rank_ends_all_and_vouches_for_nothing_later():
+def test_a_failed_write_on_one_rank_ends_all_and_lists_just_what_came_before():
     run("one")
     piece = series("one")[60].stem + "_r1.vtr"
     Path("out/fields", piece + ".part").mkdir(parents=True)
     [message] = messages(run("out", ranks=2, status=1))
     assert piece in message
     assert_everything_opens("out")
-    assert max(series("out"), default=0) <= 30 and len(checkpoints("out")) <= 1
+    assert list(series("out")) == [0, 30] and len(checkpoints("out")) == 1
 
 
 @pytest.mark.parametrize("flags, status, cause", [
