@@ -21,7 +21,8 @@ std::size_t spare_spectrum_words(const Layout& layout) {
 
 int halo_of(const Case& setup) {
   const unsigned schemes = features_of(setup) | (has_limiter(setup) ? feature::limiter : 0);
-  return reach_of(Flexible<feature::upwind | feature::limiter>{schemes});
+  using Schemes = Flexible<feature::upwind | feature::limiter>;
+  return reach_of(Schemes{schemes});
 }
 
 unsigned features_of(const Case& setup) {
