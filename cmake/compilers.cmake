@@ -4,7 +4,13 @@
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "slabflow needs GCC 16 or newer, but ${CMAKE_CXX_COMPILER} is "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Name another in CXX, and delete "
+                      "${PROJECT_BINARY_DIR}.")
+endif()
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -30,7 +36,7 @@ endfunction()
 add_library(slabflow_options INTERFACE)
 add_library(slabflow::options ALIAS slabflow_options)
 set_target_properties(slabflow_options PROPERTIES EXPORT_NAME options)
-target_compile_features(slabflow_options INTERFACE cxx_std_20)
+target_compile_features(slabflow_options INTERFACE cxx_std_23)
 target_include_directories(
   slabflow_options INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>"
                              "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/slabflow>")

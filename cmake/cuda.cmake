@@ -22,16 +22,19 @@ endif()
 if(NOT DEFINED ENV{CUDACXX})
   find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin REQUIRED)
 endif()
-if(NOT CMAKE_CUDA_HOST_COMPILER)
-  set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+# nvcc cannot read the standard library of GCC 16, so the files that it compiles need an older one.
+if(NOT DEFINED ENV{CUDAHOSTCXX})
+  find_program(CMAKE_CUDA_HOST_COMPILER NAMES g++-12 g++-13 g++-14 g++-15)
+  if(NOT CMAKE_CUDA_HOST_COMPILER)
+    message(FATAL_ERROR "nvcc needs a GCC from 12 to 15 (Debian: g++-12) beside the one that "
+                        "compiles the rest. Install one, or name it in CUDAHOSTCXX.")
+  endif()
 endif()
 enable_language(CUDA)
 find_package(CUDAToolkit 12.5 REQUIRED)
+# The newer compiler links, and must not find the older one's runtime libraries first.
+list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/")
 
-# Debian 12 has CMake 3.25.1, and nvcc's flag for C++20 came in 3.25.2.
-if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-endif()
+# The newest that nvcc 12.5 to 13.0 know.
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)

@@ -14,7 +14,7 @@ macro(slabflow_find name debian_package)
   slabflow_expect(${name}_FOUND ${name} ${debian_package})
 endmacro()
 
-slabflow_find(OpenMP g++ COMPONENTS CXX)
+slabflow_find(OpenMP libgomp1 COMPONENTS CXX)
 slabflow_find(Threads libc6-dev)
 slabflow_find(ZLIB zlib1g-dev)
 slabflow_find(MPI libopenmpi-dev COMPONENTS C)

@@ -78,6 +78,7 @@ build() {
     say "the back end is cpu or cuda, not '$back_end'"
     exit 2
   fi
+  [[ $back_end == cpu || -n ${CUDAHOSTCXX:-} ]] || install_packages cuda
   require_tools cmake ninja "${CXX:-c++}"
   mkdir -p "$folder"
   (

@@ -1,4 +1,4 @@
-# Brings a copy of Kokkos 3.4.01 up to C++20, CUDA 13 and today's GPUs.
+# Brings a copy of Kokkos 3.4.01 up to GCC 16, C++20, CUDA 13 and today's GPUs.
 
 function(slabflow_replace file old new)
   file(READ "${file}" text)
@@ -8,6 +8,12 @@ function(slabflow_replace file old new)
   endif()
   string(REPLACE "${old}" "${new}" text "${text}")
   file(WRITE "${file}" "${text}")
+endfunction()
+
+function(slabflow_patch_kokkos root)
+  # It counts on other standard headers to bring this one.
+  slabflow_replace("${root}/core/src/impl/Kokkos_MemoryPool.cpp"
+                   "#include <ostream>" "#include <cstdint>\n#include <ostream>")
 endfunction()
 
 function(slabflow_patch_kokkos_for_cuda root architecture toolkit_version)

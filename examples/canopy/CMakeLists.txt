@@ -1,5 +1,5 @@
 # Builds against an installed slabflow: cmake -S . -B build -DCMAKE_PREFIX_PATH=PREFIX
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(canopy LANGUAGES CXX)
 find_package(slabflow 0.1 REQUIRED)
 

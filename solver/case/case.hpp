@@ -19,6 +19,7 @@ enum class Precision : std::uint8_t { float32, float64 };
 /// Everything that a case file says, checked and with defaults filled in. Units are SI.
 struct Case {
   struct Time {
+    double start = 0;
     double end = 0;
     double cfl = 1.2;
     std::optional<double> step;
@@ -95,6 +96,7 @@ struct Case {
     Function pressure_gradient;  ///< of t
     std::optional<double> bulk_velocity;
     std::optional<Function> subsidence;  ///< of z and t
+    bool subsidence_moves_wind = true;
     std::optional<Sponge> sponge;
     std::array<double, 2> frame_velocity{};
   };

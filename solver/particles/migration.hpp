@@ -95,9 +95,10 @@ template <class Real>
 class Migration {
  public:
   explicit Migration(int levels)
-      : near_{share_of(levels, std::max(ranks::rank() - 1, 0), ranks::count()).begin,
-              share_of(levels, std::min(ranks::rank() + 1, ranks::count() - 1), ranks::count())
-                  .end} {}
+      : near_{
+            share_of(levels, std::max(ranks::rank() - 1, 0), ranks::count()).begin,
+            share_of(levels, std::min(ranks::rank() + 1, ranks::count() - 1), ranks::count()).end} {
+  }
 
   /// Collective.
   void operator()(Store<Real>& store, const Route<Real>& route) {

@@ -1,12 +1,12 @@
 # libFuzzer targets for the parsers, under AddressSanitizer and UndefinedBehaviorSanitizer:
 #
-#   cmake --preset cpu -B build/fuzz -DCMAKE_CXX_COMPILER=clang++-19 -DSLABFLOW_FUZZ=ON
+#   cmake --preset cpu -B build/fuzz -DCMAKE_CXX_COMPILER=clang++-22 -DSLABFLOW_FUZZ=ON
 #   cmake --build build/fuzz --target case_fuzzer sounding_fuzzer flags_fuzzer
 #   mkdir -p build/fuzz/corpus
 #   build/fuzz/case_fuzzer -max_total_time=60 build/fuzz/corpus cases tests/solver/case/data
 #   build/fuzz/flags_fuzzer -max_total_time=60 -dict=tests/fuzz/flags.dict
 #
-# They need the Debian package libclang-rt-19-dev. Each finding belongs in tests/solver/case,
+# They need the Debian package libclang-rt-22-dev. Each finding belongs in tests/solver/case,
 # or for flags in tests/solver/cli.
 
 option(SLABFLOW_FUZZ "Build the parsers with sanitizers, and their fuzzers; needs Clang" OFF)
