@@ -16,6 +16,7 @@ slabflow_library(
           fields.cpp
           formula.cpp
           function.cpp
+          interval.cpp
           overrides.cpp
           reader.cpp
           schema.cpp
@@ -27,6 +28,7 @@ slabflow_library(
           sounding.cpp
           text.cpp
           toml_parser.cpp
+          vocabulary.cpp
   LINK slabflow::mesh
   PRIVATE_LINK tomlplusplus::tomlplusplus muparser::muparser)
 # Reading takes milliseconds; optimising it further would only lengthen the build.

@@ -4,45 +4,30 @@
 #include <muParser.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 #include <string_view>
 
 #include "mesh/errors.hpp"
 #include "solver/case/text.hpp"
+#include "solver/case/vocabulary.hpp"
 
 namespace slabflow {
 namespace {
 
 constexpr std::size_t max_length = 4000;
 
-// muparser's own functions and constants vary with its version, and its pi has only 13 digits.
-void define_vocabulary(mu::Parser& parser) {
-  const auto unary = [&](const char* name, mu::fun_type1 f) { parser.DefineFun(name, f); };
-  const auto binary = [&](const char* name, mu::fun_type2 f) { parser.DefineFun(name, f); };
-  parser.ClearConst();
-  parser.ClearFun();
-  parser.DefineConst("pi", std::numbers::pi);
-  unary("sin", [](double a) { return std::sin(a); });
-  unary("cos", [](double a) { return std::cos(a); });
-  unary("tan", [](double a) { return std::tan(a); });
-  unary("asin", [](double a) { return std::asin(a); });
-  unary("acos", [](double a) { return std::acos(a); });
-  unary("atan", [](double a) { return std::atan(a); });
-  unary("sinh", [](double a) { return std::sinh(a); });
-  unary("cosh", [](double a) { return std::cosh(a); });
-  unary("tanh", [](double a) { return std::tanh(a); });
-  unary("exp", [](double a) { return std::exp(a); });
-  unary("log", [](double a) { return std::log(a); });
-  unary("log10", [](double a) { return std::log10(a); });
-  unary("sqrt", [](double a) { return std::sqrt(a); });
-  unary("abs", [](double a) { return std::abs(a); });
-  unary("erf", [](double a) { return std::erf(a); });
-  unary("floor", [](double a) { return std::floor(a); });
-  binary("atan2", [](double a, double b) { return std::atan2(a, b); });
-  // Unlike std::min and std::max, these pass a NaN on from either side.
-  binary("min", [](double a, double b) { return a < b || std::isnan(a) ? a : b; });
-  binary("max", [](double a, double b) { return a > b || std::isnan(a) ? a : b; });
+/// muparser takes `a < b < c` for `(a < b) < c`, which compares 0 or 1 with c.
+bool chains_comparisons(std::string_view text) {
+  std::vector<int> comparisons{0};  // in the operand at each depth of brackets
+  for (std::size_t n = 0; n < text.size(); ++n) {
+    const auto among = [&](std::string_view symbols) { return symbols.contains(text[n]); };
+    if (among("(")) comparisons.push_back(0);
+    if (among(")") && comparisons.size() > 1) comparisons.pop_back();
+    if (among("&|?:,")) comparisons.back() = 0;
+    if (!among("<>=!")) continue;
+    if (++comparisons.back() > 1) return true;
+    if (text.substr(n + 1).starts_with('=')) ++n;
+  }
+  return false;
 }
 
 /// What muparser would accept against the writer's intent, or refuse obscurely. Empty if nothing.
@@ -61,6 +46,7 @@ std::string spelling_fault(std::string_view text) {
       return "a formula cannot assign; compare with ==";
     }
   }
+  if (chains_comparisons(text)) return "comparisons cannot be chained; write a < z && z < b";
   return {};
 }
 
@@ -83,7 +69,6 @@ Formula::Formula(const std::string& text, const std::string& origin)
   if (const std::string fault = spelling_fault(text); !fault.empty()) throw refusal(fault);
   try {
     define_vocabulary(*parser_);
-    parser_->EnableOptimizer(false);  // it regroups sums and products
     parser_->SetExpr(text);
     for (const auto& variable : parser_->GetUsedVar()) variables_.push_back(variable.first);
     values_.resize(variables_.size());
@@ -102,6 +87,10 @@ Formula::~Formula() = default;
 double Formula::operator()(std::span<const double> values) {
   std::ranges::copy(values, values_.begin());
   return parser_->Eval();
+}
+
+Interval Formula::bounds(std::span<const Interval> ranges) const {
+  return bounds_of(*parser_, values_.data(), ranges);
 }
 
 bool Formula::reserves(const std::string& name) {

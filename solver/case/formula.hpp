@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "solver/case/interval.hpp"
+
 namespace mu {
 class Parser;
 }
@@ -24,6 +26,9 @@ class Formula {
   [[nodiscard]] const std::vector<std::string>& variables() const { return variables_; }
 
   double operator()(std::span<const double> values = {});
+
+  /// Bounds on its value while the variables stay in these ranges; perhaps wider than need be.
+  [[nodiscard]] Interval bounds(std::span<const Interval> ranges) const;
 
   /// Whether formulas keep `name` for a function or a constant.
   static bool reserves(const std::string& name);

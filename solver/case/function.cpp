@@ -39,6 +39,14 @@ class PointFormula {
     return formula_(std::span(values).first(coordinates_.size()));
   }
 
+  [[nodiscard]] Interval bounds(const Point& from, const Point& to) const {
+    std::array<Interval, 4> ranges{};
+    for (std::size_t n = 0; n < coordinates_.size(); ++n) {
+      ranges[n] = {from.*coordinates_[n], to.*coordinates_[n]};
+    }
+    return formula_.bounds(ranges);
+  }
+
   [[nodiscard]] bool uses(const char* name) const { return contains(formula_.variables(), name); }
 
  private:
@@ -101,10 +109,31 @@ Function Function::table(std::vector<double> z, std::vector<double> t, std::vect
 }
 
 double Function::operator()(const Point& point) const {
-  if (!definition_->formula) return definition_->look_up(point);
-  const double value = (*definition_->formula)(point);
+  const double value = unchecked(point);
   if (!std::isfinite(value)) throw definition_->not_finite(point);
   return value;
+}
+
+double Function::unchecked(const Point& point) const {
+  return definition_->formula ? (*definition_->formula)(point) : definition_->look_up(point);
+}
+
+Interval Function::bounds(double z, Interval t) const {
+  if (definition_->formula) {
+    return definition_->formula->bounds({.z = z, .t = t.low}, {.z = z, .t = t.high});
+  }
+  const auto at = [&](double time) { return definition_->look_up({.z = z, .t = time}); };
+  Interval range = Interval::between(at(t.low), at(t.high));
+  const std::span nodes = times();
+  for (auto node = std::ranges::upper_bound(nodes, t.low); node != nodes.end() && *node < t.high;
+       ++node) {
+    range = hull(range, {at(*node), at(*node)});
+  }
+  return range;
+}
+
+std::span<const double> Function::times() const {
+  return definition_->t;
 }
 
 void Function::sample(std::span<const double> x, std::span<const double> y,
@@ -144,6 +173,10 @@ void Function::sample(std::span<const double> x, std::span<const double> y,
 bool Function::varies_horizontally() const {
   const auto& formula = definition_->formula;
   return formula && (formula->uses("x") || formula->uses("y"));
+}
+
+bool Function::varies_vertically() const {
+  return definition_->formula ? definition_->formula->uses("z") : definition_->z.size() > 1;
 }
 
 bool Function::varies_in_time() const {

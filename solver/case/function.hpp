@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "solver/case/interval.hpp"
+
 namespace slabflow {
 
 struct Point {
@@ -29,11 +31,22 @@ class Function {
   /// Not for two threads at once.
   double operator()(const Point& point) const;
 
+  /// The same, but a result that is not finite is returned.
+  [[nodiscard]] double unchecked(const Point& point) const;
+
+  /// Bounds on its values at one height, over a span of time. A formula's may be wider than need
+  /// be, but close in on the value as the span shrinks.
+  [[nodiscard]] Interval bounds(double z, Interval t) const;
+
+  /// A table's nodes in time; otherwise none.
+  [[nodiscard]] std::span<const double> times() const;
+
   /// Fills `values` (x fastest) on a lattice at time 0, on all cores.
   void sample(std::span<const double> x, std::span<const double> y, std::span<const double> z,
               std::span<double> values) const;
 
   [[nodiscard]] bool varies_horizontally() const;
+  [[nodiscard]] bool varies_vertically() const;
   [[nodiscard]] bool varies_in_time() const;
 
  private:

@@ -1,12 +1,13 @@
 #include "solver/case/function.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 #include <rapidcheck.h>
 
 #include <bit>
 #include <cmath>
 #include <numbers>
 
+#include "mesh/errors.hpp"
 #include "solver/case/document.hpp"
 #include "tests/solver/case/samples.hpp"
 
@@ -27,6 +28,66 @@ TEST(Formula, FollowsTheRulesOfArithmetic) {
   EXPECT_EQ(value_of("z >= 3 && x != 2 ? min(y, t) : max(y, t)"), 2);
   EXPECT_EQ(value_of("log(z)"), std::log(3.0));
   EXPECT_EQ(value_of("atan2(x, y)"), std::atan2(1.0, 2.0));
+}
+
+TEST(Formula, RefusesAChainOfComparisons) {
+  for (const char* chain : {"1 < z < 5", "5 >= z > 1 ? 1 : 0", "x == y != (z)", "2 * (1<z<=5)"}) {
+    EXPECT_THAT([&] { value_of(chain); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr("a < z && z < b")));
+  }
+  EXPECT_EQ(value_of("(1 < z) * (z <= 5)"), 1);
+  EXPECT_EQ(value_of("(1 < z) == (z < 2)"), 0);
+  EXPECT_EQ(value_of("z < 1 ? 7 : z < 5 ? max(z > 1, z > 9) : 9"), 1);
+}
+
+std::string random_formula(int depth) {
+  using rc::gen::element;
+  if (depth == 0) return *element<std::string>("t", "t", "z", "2", "3", "0.5", "pi");
+  const std::string a = random_formula(depth - 1);
+  const std::string b = random_formula(*rc::gen::inRange(0, depth));
+  switch (*rc::gen::inRange(0, 4)) {
+    case 0:
+      return *element("-", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh",
+                      "exp", "log", "log10", "sqrt", "abs", "erf", "floor") +
+             ("(" + a + ")");
+    case 1:
+      return *element("min", "max", "atan2") + ("(" + a + ", " + b + ")");
+    case 2:
+      return "(" + a + ") > 1 ? (" + b + ") : t";
+    default:
+      return "(" + a + ")" +
+             *element("+", "-", "*", "/", "^", "<", ">", "<=", ">=", "==", "!=", "&&", "||") + "(" +
+             b + ")";
+  }
+}
+
+TEST(Formula, StaysWithinItsBounds) {
+  EXPECT_TRUE(rc::check([] {
+    for (int n = 0; n < 10; ++n) {
+      const std::string text = random_formula(2);
+      const Function function = Function::formula(text);
+      const double first = *rc::gen::resize(100, rc::gen::inRange(-500, 500)) / 100.0 + 1e-3;
+      const double length = *rc::gen::element(1e-3, 0.3, 4.0);
+      const Interval bounds = function.bounds(1.5, {first, first + length});
+      for (int point = 0; point <= 16; ++point) {
+        const double value = function.unchecked({.z = 1.5, .t = first + length * point / 16});
+        const double slack = 1e-12 * std::abs(value);
+        if (value < bounds.low - slack || value > bounds.high + slack) RC_FAIL(text);
+      }
+    }
+  }));
+}
+
+TEST(Function, HasTightBoundsWhereTimeAppearsOnce) {
+  const auto expect = [](const Function& function, Interval span, double low, double high) {
+    EXPECT_DOUBLE_EQ(function.bounds(2, span).low, low);
+    EXPECT_DOUBLE_EQ(function.bounds(2, span).high, high);
+  };
+  expect(Function::formula("z * sin(t)"), {0, 3}, 0, 2);
+  expect(Function::formula("exp(-(t - 5)^2)"), {4, 7}, std::exp(-4), 1);
+  expect(Function::formula("t > 3 && t < 4 ? 7 : 0"), {0, 100}, 0, 7);
+  expect(Function::formula("t > 3 && t < 4 ? 7 : 0"), {4, 100}, 0, 0);
+  expect(Function::table({}, {0, 1, 2}, {0, 5, 1}), {0.5, 9}, 1, 5);
 }
 
 TEST(Function, KnowsWhatItVariesWith) {
