@@ -45,7 +45,7 @@ TEST(Reader, ReadsGridTimeAndPhysics) {
   EXPECT_EQ(setup.grid.length_x, 600);
   EXPECT_EQ(setup.grid.length_y, 500);
   EXPECT_THAT(setup.grid.z_faces, ElementsAre(0, 62.5, 250, 562.5, 1000));
-  EXPECT_THAT(setup.time, testing::FieldsAre(100, 0.9, std::nullopt, 7));
+  EXPECT_THAT(setup.time, testing::FieldsAre(0, 100, 0.9, std::nullopt, 7));
   EXPECT_THAT(setup.physics,
               testing::FieldsAre(1e-5, 2e-5, Advection::upwind5, Closure::smagorinsky, 0.17, 0.5,
                                  Thermodynamics::moist));
@@ -138,7 +138,7 @@ TEST(Overrides, TakeTomlOrBareText) {
 
 TEST(Overrides, DropTheFilesKeysThatTheyLeaveWithoutEffect) {
   EXPECT_THAT(with("drycbl", {"time.step=2"}).setup.time,
-              testing::FieldsAre(10800, testing::_, 2, std::nullopt));
+              testing::FieldsAre(0, 10800, testing::_, 2, std::nullopt));
   EXPECT_THAT(with("gabls1", {"bottom.momentum=no-slip"}).settings, Not(HasSubstr("roughness")));
   EXPECT_THAT(with("gabls1", {"physics.closure=none"}).settings, Not(HasSubstr("smagorinsky")));
   EXPECT_FALSE(with("channel180", {"forcing.pressure_gradient=1"}).setup.forcing.bulk_velocity);
