@@ -17,6 +17,7 @@ slabflow_library(
           formula.cpp
           function.cpp
           interval.cpp
+          notes.cpp
           overrides.cpp
           reader.cpp
           schema.cpp
@@ -26,6 +27,7 @@ slabflow_library(
           schema_output.cpp
           section.cpp
           sounding.cpp
+          survey.cpp
           text.cpp
           toml_parser.cpp
           vocabulary.cpp

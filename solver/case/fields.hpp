@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/physics/constants.hpp"
 #include "solver/case/case.hpp"
 #include "solver/case/section.hpp"
 
@@ -13,6 +14,9 @@ namespace slabflow {
 constexpr Range any_theta{100, 5000};
 constexpr Range any_humidity{0, 0.2};
 constexpr Range any_pressure{5e3, 1e6};
+
+/// In m/s2, for estimates.
+constexpr double buoyancy_per_kelvin = constants::gravity / 300;
 
 Range range_of_field(std::string_view name);
 

@@ -105,6 +105,23 @@ void read_winds(const Section& section, Case& setup) {
   forcing.frame_velocity = {frame[0], frame[1]};
 }
 
+void read_subsidence(const Section& section, bool has_particles, Case& setup) {
+  Case::Forcing& forcing = setup.forcing;
+  if (const auto entry = section.find("subsidence")) {
+    forcing.subsidence = read_function(*entry, {"z", "t"}, any_speed, setup);
+  }
+  const char* key = "subsidence_moves_wind";
+  const Condition subsides{
+      forcing.subsidence.has_value(), "forcing.subsidence", {"forcing.subsidence"}};
+  if (!section.applies(key, subsides) || !section.has(key)) return;
+  forcing.subsidence_moves_wind = section.need(key).flag();
+  if (forcing.subsidence_moves_wind) {
+    section.erase(key);  // the settings must match those of stored runs, which lack the key
+  } else if (setup.scalar_count() == 0 && !has_particles) {
+    section.need(key).fail("leaves forcing.subsidence without effect: it has nothing else to move");
+  }
+}
+
 Case::Sponge read_sponge(const Entry& entry, const Grid& grid) {
   const Section section = entry.section({"start", "rate"});
   const Case::Sponge sponge{section.need("start").number(not_negative),
@@ -145,13 +162,10 @@ void read_walls(const Section& root, Case& setup) {
 void read_forcing(const Section& root, Case& setup) {
   const Section section =
       root.section("forcing", {"coriolis", "geostrophic_u", "geostrophic_v", "bulk_velocity",
-                               "pressure_gradient", "frame_velocity", "subsidence", "sponge",
-                               "tendency", "nudging"});
+                               "pressure_gradient", "frame_velocity", "subsidence",
+                               "subsidence_moves_wind", "sponge", "tendency", "nudging"});
   read_winds(section, setup);
-  if (section.applies("subsidence", needs_scalars(setup)) && section.has("subsidence")) {
-    setup.forcing.subsidence =
-        read_function(section.need("subsidence"), {"z", "t"}, any_speed, setup);
-  }
+  read_subsidence(section, root.has("particles"), setup);
   if (const auto sponge = section.find("sponge")) {
     setup.forcing.sponge = read_sponge(*sponge, setup.grid);
   }

@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <cmath>
 
 #include "solver/case/schema.hpp"
+#include "solver/case/survey.hpp"
 
 namespace slabflow {
 namespace {
@@ -44,31 +45,24 @@ Function read_table(const Entry& entry, const Names& variables, Range range) {
   return Function::table(z, t, values);
 }
 
-/// At most `most` evenly spread cells out of `count`, the first and last among them.
-std::vector<int> some_cells(int count, int most) {
-  const int taken = std::min(count, most);
-  std::vector<int> cells(taken);
-  for (int n = 1; n < taken; ++n) cells[n] = n * (count - 1) / (taken - 1);
-  return cells;
-}
-
-/// Few enough to take no time on any grid. The solver meets the others as it samples them.
-std::vector<Point> trial_points(const Function& function, const Case& setup) {
-  const Grid& grid = setup.grid;
-  const int across = function.varies_horizontally() ? 5 : 1;
-  const int times = function.varies_in_time() ? 17 : 1;
-  std::vector<Point> points;
-  for (int n = 0; n < times; ++n) {
-    const double t = n == 0 ? 0 : setup.time.end * n / (times - 1);
-    for (const int k : some_cells(grid.nz, 128)) {
-      for (const int j : some_cells(grid.ny, across)) {
-        for (const int i : some_cells(grid.nx, across)) {
-          points.push_back({(i + 0.5) * grid.dx(), (j + 0.5) * grid.dy(), grid.z_centre(k), t});
-        }
-      }
+void check_formula(const Entry& entry, const Function& function, Range range, const Case& setup) {
+  const auto check = [&](double value, const Point& point) {
+    if (range.holds(value)) return;
+    entry.fail(fmt::format("must lie between {:g} and {:g}, but is {:g} at z = {:g}, t = {:g}",
+                           range.low, range.high, value, point.z, point.t));
+  };
+  const int intervals = function.varies_in_time() ? 16 : 0;
+  for (int n = 0; n <= intervals; ++n) {
+    const double t = std::lerp(setup.time.start, setup.time.end, n / 16.0);
+    for (const Point& point : trial_points(function, setup.grid, t)) check(function(point), point);
+  }
+  if (!function.varies_in_time()) return;
+  // A gap that is narrower than those intervals may never be met, but a wrong size is no accident.
+  for (const double t : trial_times(function, setup)) {
+    for (const Point& point : trial_points(function, setup.grid, t)) {
+      if (const auto value = value_at(function, point)) check(*value, point);
     }
   }
-  return points;
 }
 
 }  // namespace
@@ -82,11 +76,7 @@ Function read_function(const Entry& entry, const Names& variables, Range range, 
   if (!entry.is(Node::Kind::text) || !entry.uses_variables(variables)) return entry.number(range);
 
   Function function = Function::formula(entry.text(), entry.origin());
-  for (const Point& point : trial_points(function, setup)) {
-    if (range.holds(function(point))) continue;
-    entry.fail(fmt::format("must lie between {:g} and {:g}, but is {:g} at z = {:g}, t = {:g}",
-                           range.low, range.high, function(point), point.z, point.t));
-  }
+  check_formula(entry, function, range, setup);
   return function;
 }
 

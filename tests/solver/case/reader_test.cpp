@@ -93,6 +93,14 @@ TEST(Reader, ReadsForcings) {
   EXPECT_FALSE(setup.fields[0].nudging || setup.fields[0].tendency || forcing.bulk_velocity);
 }
 
+TEST(Reader, LetsSubsidenceMoveTheWindUnlessToldNotTo) {
+  EXPECT_FALSE(every_key().forcing.subsidence_moves_wind);
+  const std::string wind_alone = least_case + "[forcing]\nsubsidence = -0.01\n";
+  EXPECT_TRUE(parse_case(wind_alone).setup.forcing.subsidence_moves_wind);
+  EXPECT_EQ(parse_case(wind_alone + "subsidence_moves_wind = true").settings,
+            parse_case(wind_alone).settings);
+}
+
 TEST(Reader, ReadsOutputParticlesAndExpectations) {
   const Case setup = every_key();
   EXPECT_THAT(*setup.output.fields,
