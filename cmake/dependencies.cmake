@@ -23,7 +23,21 @@ slabflow_find(fmt libfmt-dev)
 slabflow_find(muparser libmuparser-dev)
 slabflow_find(nlohmann_json nlohmann-json3-dev)
 slabflow_find(tomlplusplus libtomlplusplus-dev)
-slabflow_find(VTK libvtk9-dev 9 COMPONENTS CommonCore CommonDataModel IOXML)
+
+# On Debian VTK comes from paraview-dev, since libvtk9-dev and ParaView's Python exclude each other.
+# Its CMake package does not load without that Python, so the libraries are named here.
+if(NOT DEFINED SLABFLOW_PARAVIEW_HEADERS)
+  file(GLOB SLABFLOW_PARAVIEW_HEADERS /usr/include/paraview-*)
+endif()
+set(slabflow_vtk_modules CommonCore CommonDataModel CommonExecutionModel IOXML IOXMLParser)
+if(SLABFLOW_PARAVIEW_HEADERS MATCHES "paraview-([0-9.]+)$")
+  list(APPEND slabflow_vtk_modules sys)
+  list(TRANSFORM slabflow_vtk_modules APPEND -pv${CMAKE_MATCH_1})
+  list(TRANSFORM slabflow_vtk_modules PREPEND vtk)
+else()
+  slabflow_find(VTK paraview-dev 9 COMPONENTS ${slabflow_vtk_modules})
+  list(TRANSFORM slabflow_vtk_modules PREPEND VTK::)
+endif()
 
 slabflow_find(PkgConfig pkgconf)
 if(PkgConfig_FOUND)
@@ -52,6 +66,12 @@ endif()
 if(NOT TARGET Random123::Random123)
   add_library(Random123::Random123 INTERFACE IMPORTED)
   target_include_directories(Random123::Random123 INTERFACE "${Random123_INCLUDE_DIR}")
+endif()
+
+if(NOT TARGET slabflow::vtk)
+  add_library(slabflow::vtk INTERFACE IMPORTED)
+  target_include_directories(slabflow::vtk INTERFACE ${SLABFLOW_PARAVIEW_HEADERS})
+  target_link_libraries(slabflow::vtk INTERFACE ${slabflow_vtk_modules})
 endif()
 
 # mpi.h would otherwise bring in the obsolete C++ bindings.

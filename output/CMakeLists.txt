@@ -5,8 +5,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS view.py)
 
 slabflow_library(
   output
-  SOURCES checkpoint.cpp files.cpp netcdf_fields.cpp netcdf_file.cpp run_folder.cpp
-          statistics_file.cpp vtk.cpp writer.cpp "${CMAKE_CURRENT_BINARY_DIR}/view_script.cpp"
+  SOURCES checkpoint.cpp collection.cpp files.cpp netcdf_fields.cpp netcdf_file.cpp
+          run_folder.cpp statistics_file.cpp vtk.cpp vtk_reading.cpp writer.cpp
+          "${CMAKE_CURRENT_BINARY_DIR}/view_script.cpp"
   LINK Threads::Threads
-  PRIVATE_LINK PkgConfig::netcdf ZLIB::ZLIB VTK::CommonCore VTK::CommonDataModel VTK::IOXML
-               VTK::IOXMLParser)
+  PRIVATE_LINK PkgConfig::netcdf ZLIB::ZLIB slabflow::vtk)

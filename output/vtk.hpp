@@ -31,19 +31,19 @@ void write_pvtr(const Path& path, const Lattice& lattice, std::span<const Array>
 void write_pvtp(const Path& path, const Array& positions, std::span<const Array> arrays,
                 std::span<const Piece> pieces);
 
-/// A `.pvd` file: a time series that is valid at every moment.
-class Collection {
- public:
-  /// Goes on from the file, if it exists, with its entries up to `time`.
-  Collection(Path path, double time);
+/// Text for an attribute of an XML element.
+std::string xml_escaped(const std::string& text);
 
-  void add(double time, const Path& file);
-
- private:
-  void save() const;
-
-  Path path_;
-  std::vector<std::string> entries_;
+/// An entry of a `.pvd` file.
+struct Frame {
+  double time;
+  Path file;  ///< relative to the `.pvd` file
 };
+
+/// The entries of a `.pvd` file: none if it is missing or is not valid.
+std::vector<Frame> read_pvd(const Path& path);
+
+/// The time that a file written above holds, or that its pieces hold.
+double time_of(const Path& path);
 
 }  // namespace slabflow::output

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "mesh/ranks.hpp"
+#include "output/vtk.hpp"
 #include "solver/run/failure.hpp"
 
 namespace slabflow {
@@ -13,7 +14,7 @@ ParticleSeries::ParticleSeries(output::Series series, Precision precision,
     : series_(std::move(series)), precision_(precision) {
   together<std::runtime_error>([&] {
     if (ranks::rank() != 0) return;
-    collection_.emplace(series_.collection(), start.time);
+    collection_ = std::make_unique<output::Collection>(series_, start.steps, start.time, report);
     series_.remove_if([&](std::int64_t step) { return step > start.steps; });
   });
 }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 
 #include "output/checkpoint.hpp"
+#include "output/collection.hpp"
 #include "output/run_folder.hpp"
-#include "output/vtk.hpp"
 #include "solver/run/clock.hpp"
 #include "solver/run/output_queue.hpp"
 #include "solver/step/simulation.hpp"
@@ -24,7 +24,7 @@ class ParticleSeries {
  private:
   output::Series series_;
   Precision precision_;
-  std::optional<output::Collection> collection_;  ///< on the first rank's writer
+  std::unique_ptr<output::Collection> collection_;  ///< on the first rank's writer
 };
 
 /// Replaces this rank's particles by those of a checkpoint, whatever number of ranks wrote it.

@@ -5,6 +5,7 @@
 
 #include "mesh/ranks.hpp"
 #include "output/netcdf_fields.hpp"
+#include "output/vtk.hpp"
 #include "solver/run/failure.hpp"
 
 namespace slabflow {
@@ -51,7 +52,7 @@ Snapshots::Snapshots(output::Series series, output::Lattice lattice, Case::Snaps
   }
   together<std::runtime_error>([&] {
     if (ranks::rank() != 0) return;
-    collection_.emplace(series_.collection(), start.time);
+    collection_ = std::make_unique<output::Collection>(series_, start.steps, start.time, report);
     series_.remove_if([&](std::int64_t step) { return step > start.steps; });
   });
 }

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "output/collection.hpp"
 #include "output/lattice.hpp"
 #include "output/run_folder.hpp"
-#include "output/vtk.hpp"
 #include "solver/case/case.hpp"
 #include "solver/run/clock.hpp"
 #include "solver/run/output_queue.hpp"
@@ -44,8 +44,8 @@ class Snapshots {
   output::Lattice lattice_;
   Case::Snapshots choice_;
   std::string title_;
-  std::vector<int> owners_;                       ///< the ranks that hold a part
-  std::optional<output::Collection> collection_;  ///< on the first rank's writer
+  std::vector<int> owners_;                         ///< the ranks that hold a part
+  std::unique_ptr<output::Collection> collection_;  ///< on the first rank's writer
 };
 
 }  // namespace slabflow

@@ -1,5 +1,6 @@
 #include "output/vtk.hpp"
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <vtkCellData.h>
 #include <vtkNew.h>
@@ -8,6 +9,7 @@
 #include <vtkRectilinearGrid.h>
 #include <vtkXMLPPolyDataReader.h>
 #include <vtkXMLPRectilinearGridReader.h>
+#include <vtkXMLRectilinearGridReader.h>
 
 #include "tests/output/scratch.hpp"
 
@@ -74,20 +76,34 @@ TEST_F(Vtk, AWriteThatFailsAtAnyByteThrowsAndLeavesNoFile) {
   EXPECT_EQ(unnoticed, 0);
 }
 
-TEST_F(Vtk, ACollectionGoesOnFromATimeToTheSameBytes) {
-  const auto path = folder / "fields.pvd";
-  const auto file = folder / "a & 'b'" / "<é>.vtr";
-  Collection unbroken(path, 0);
-  for (const double time : {0.0, 1.0 / 3, 2.0 / 3}) unbroken.add(time, file);
-  const auto expected = bytes_of(path);
+TEST_F(Vtk, AFileNotesTheRangeOfAScalarAndOfAVectorsLength) {
+  std::vector<float> scalars(100, 1);
+  scalars[37] = -2.5;
+  scalars[99] = 8;
+  std::vector<double> vectors(300, 2);
+  std::ranges::copy(std::array{0, -3, 4}, &vectors[30]);
+  std::ranges::copy(std::array{1, 2, -2}, &vectors[297]);
+  write_vtp(folder / "a.vtp", array_of<double>("position", vectors, 3), 0,
+            std::vector{array_of<float>("b", scalars)});
+  const auto text = bytes_of(folder / "a.vtp");
+  EXPECT_THAT(text, testing::ContainsRegex(R"("b"[^>]*RangeMin="-2.5" *RangeMax="8")"));
+  EXPECT_THAT(text, testing::ContainsRegex(R"("position"[^>]*RangeMin="3" *RangeMax="5")"));
+}
 
-  Collection resumed(path, 1.0 / 3);
-  EXPECT_LT(bytes_of(path).size(), expected.size());
-  resumed.add(2.0 / 3, file);
-  EXPECT_EQ(bytes_of(path), expected);
-
-  write_text(path, "<VTKFile");
-  EXPECT_THROW(Collection(path, 0), std::runtime_error);
+// Whether a new expat fails on raw data depends on where VTK's blocks of 4096 bytes fall.
+TEST_F(Vtk, AFileOpensWhereverItsRawDataBegins) {
+  const Lattice cell{{{{0, 1}, {0, 1}, {0, 1}}}, {{{0, 1}, {0, 1}, {0, 1}}}, std::nullopt};
+  const auto path = folder / "cell.vtr";
+  for (std::size_t length = 1; length <= 4096; ++length) {
+    write_vtr(path, cell, 0.1, std::vector{array_of<double>(std::string(length, 'b'), {7})});
+    const vtkNew<vtkXMLRectilinearGridReader> reader;
+    reader->SetFileName(path.c_str());
+    reader->Update();
+    auto* values = reader->GetOutput()->GetCellData()->GetArray(0);
+    ASSERT_NE(values, nullptr) << length;
+    ASSERT_EQ(values->GetTuple1(0), 7) << length;
+    ASSERT_EQ(time_of(path), 0.1) << length;
+  }
 }
 
 }  // namespace

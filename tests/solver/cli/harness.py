@@ -101,6 +101,13 @@ def series(folder, name="fields"):
     return {float(entry.get("timestep")): Path(folder, entry.get("file")) for entry in entries}
 
 
+def upgrade_frames(folder):
+    """Runs the manual's command for the VTK files of releases up to 0.1.2."""
+    manual = (Path(__file__).resolve().parents[3] / "docs/output.md").read_text()
+    line, = (line for line in manual.splitlines() if line.startswith("find runs/old "))
+    subprocess.run(["bash", "-c", line.replace("runs/old", '"$0"'), folder], check=True)
+
+
 def read_grid(path):
     """Coordinates and cell arrays, as VTK reads them."""
     pieces = path.suffix == ".pvtr"

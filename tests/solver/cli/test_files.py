@@ -124,3 +124,15 @@ def test_a_run_ends_with_measured_beside_published():
     near, far = summary("out")["validation"]
     assert near["met"] and not far["met"]
     assert near["measured"] == pytest.approx(300.9, abs=0.3)
+
+
+def test_lists_that_were_lost_before_a_resume_come_back_with_a_note():
+    cloud = settings("particles.count=10")
+    run("unbroken", *cloud, ranks=2)
+    run("out", *cloud, "--set", "time.end=60", ranks=2)
+    Path("out/fields.pvd").unlink()
+    os.truncate("out/particles.pvd", 150)
+    notes = run("out", "--resume", *cloud, ranks=2).stderr
+    assert "fields.pvd lacked 3" in notes and "particles.pvd lacked 3" in notes
+    assert "slice" not in notes
+    assert_same_results("out", results("unbroken"))
