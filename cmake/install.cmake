@@ -2,8 +2,20 @@
 
 include(CMakePackageConfigHelpers)
 
+# The system's runtime libraries are too old for a compiler that came from elsewhere.
+set(runtime ${CMAKE_INSTALL_LIBDIR}/slabflow/runtime)
+foreach(name IN ITEMS libstdc++.so.6 libgcc_s.so.1 libgomp.so.1)
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=${name}
+                  OUTPUT_VARIABLE library OUTPUT_STRIP_TRAILING_WHITESPACE)
+  file(REAL_PATH "${library}" library)
+  if(EXISTS "${library}" AND NOT library MATCHES "^(/usr)?/lib")
+    install(FILES "${library}" DESTINATION ${runtime} RENAME ${name})
+  endif()
+endforeach()
+
 # The installed program keeps finding libraries outside the system's folders, such as cuFFT.
-set_target_properties(slabflow PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(slabflow PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+                                          INSTALL_RPATH "$ORIGIN/../${runtime}")
 install(TARGETS slabflow)
 install(PROGRAMS scripts/slabflow-plot TYPE BIN)
 install(DIRECTORY cases docs TYPE DOC)
