@@ -9,6 +9,7 @@ option(SLABFLOW_CUDA "Run on NVIDIA GPUs instead of CPU threads" OFF)
 option(SLABFLOW_NATIVE "Use every instruction of this processor; off for portable binaries" ON)
 option(SLABFLOW_WERROR "Treat compiler warnings as errors" OFF)
 option(SLABFLOW_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SLABFLOW_VIEW_TESTS "Add the tests that need ParaView and Xvfb" OFF)
 
 include(GNUInstallDirs)
 include(cmake/compilers.cmake)
