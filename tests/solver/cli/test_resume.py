@@ -100,7 +100,7 @@ def test_earlier_fields_outlast_the_loss_of_their_list():
     earlier = all_bytes("out/fields")
     Path("out/fields.pvd").unlink()
     run("out", "--resume")
-    assert list(series("out")) == [90, 120]
+    assert list(series("out")) == [0, 30, 60, 90, 120]
     assert earlier.items() < all_bytes("out/fields").items()
 
 

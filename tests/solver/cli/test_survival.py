@@ -93,8 +93,8 @@ def assert_a_failed_write_is_survived(folder, flags, failed, make_room):
 @pytest.mark.parametrize("name, size, flags", [
     ("case.toml", 700, []),
     (".vtr", 13_000, settings("output.statistics=unset")),
-    ("checkpoint_", 20_000, settings("output.statistics=unset")),
-    ("fields_00000000.nc", 20_000,
+    ("checkpoint_", 28_000, settings("output.statistics=unset")),
+    ("fields_00000000.nc", 28_000,
      settings("output.statistics=unset", "output.fields.netcdf=true")),
     ("statistics.nc", 100_000, settings("output.statistics.every=0.25")),
 ])
