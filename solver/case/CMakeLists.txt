@@ -13,6 +13,8 @@ slabflow_library(
   case
   SOURCES "${CMAKE_CURRENT_BINARY_DIR}/canned.cpp"
           document.cpp
+          doubts.cpp
+          doubts_sources.cpp
           fields.cpp
           formula.cpp
           function.cpp
@@ -27,6 +29,7 @@ slabflow_library(
           schema_output.cpp
           section.cpp
           sounding.cpp
+          sounding_rows.cpp
           survey.cpp
           text.cpp
           toml_parser.cpp

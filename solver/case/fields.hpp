@@ -11,9 +11,9 @@
 namespace slabflow {
 
 // Wide enough for any atmosphere, yet they catch degrees Celsius, g/kg and hPa.
-constexpr Range any_theta{100, 5000};
-constexpr Range any_humidity{0, 0.2};
-constexpr Range any_pressure{5e3, 1e6};
+constexpr Range any_theta{100, 5000, ". It is in K: add 273.15 to degrees Celsius"};
+constexpr Range any_humidity{0, 0.2, ". It is in kg/kg: divide g/kg by 1000"};
+constexpr Range any_pressure{5e3, 1e6, ". It is in Pa: multiply hPa by 100"};
 
 /// In m/s2, for estimates.
 constexpr double buoyancy_per_kelvin = constants::gravity / 300;

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
+#include <utility>
 
+#include "solver/case/doubts.hpp"
 #include "solver/case/fields.hpp"
 #include "solver/case/survey.hpp"
 
@@ -65,6 +68,7 @@ void note_what_eddies_lack(const Case& setup, bool from_checkpoint, Notes& notes
     notes.emplace_back(
         "noise.amplitude: no noise reaches the wind or the buoyancy, and they start the same in "
         "every column, so no eddies will form. For turbulence, add noise");
+    return;
   }
 
   const Case::Physics& physics = setup.physics;
@@ -80,10 +84,119 @@ void note_what_eddies_lack(const Case& setup, bool from_checkpoint, Notes& notes
   }
 }
 
+/// Every function in a case, under its key.
+std::vector<std::pair<std::string, Function>> functions_of(const Case& setup) {
+  const Case::Forcing& forcing = setup.forcing;
+  std::vector<std::pair<std::string, Function>> all{
+      {"reference.theta", setup.reference.theta.value_or(0)},
+      {"forcing.geostrophic_u", forcing.geostrophic_u},
+      {"forcing.geostrophic_v", forcing.geostrophic_v},
+      {"forcing.pressure_gradient", forcing.pressure_gradient},
+      {"forcing.subsidence", forcing.subsidence.value_or(0)}};
+  constexpr std::array kinds{".flux", ".value", ".gradient"};
+  for (const Case::Field& field : setup.fields) {
+    const std::string& name = field.name;
+    all.emplace_back("initial." + name, field.initial);
+    all.emplace_back("bottom." + name + kinds.at(std::to_underlying(field.bottom.kind)),
+                     field.bottom.amount);
+    all.emplace_back("top." + name + kinds.at(std::to_underlying(field.top.kind)),
+                     field.top.amount);
+    all.emplace_back("forcing.tendency." + name, field.tendency.value_or(0));
+    if (!field.nudging) continue;
+    all.emplace_back("forcing.nudging." + name + ".target", field.nudging->target);
+    all.emplace_back("forcing.nudging." + name + ".rate", field.nudging->rate);
+  }
+  return all;
+}
+
+constexpr double hour = 3600;
+
+/// Whether a function stays the same at every height over a span of time.
+bool rests(const Function& function, const Grid& grid, Interval span) {
+  return std::ranges::all_of(trial_points(function, grid), [&](const Point& point) {
+    return function.bounds(point.z, span).is_point();
+  });
+}
+
+bool has_a_day_of_24_seconds(const Function& formula, const Grid& grid) {
+  double swing = 0;
+  double mismatch = 0;
+  for (int n = 0; n < 12; ++n) {
+    const double t = 0.7 + 1.9 * n;
+    const double now = mean_of(formula, grid, t);
+    swing = std::max(swing, std::abs(mean_of(formula, grid, t + 12) - now));
+    mismatch = std::max(mismatch, std::abs(mean_of(formula, grid, t + 24) - now));
+  }
+  return mismatch < 1e-3 * swing;
+}
+
+std::string clock_problem(const Function& function, const Case& setup) {
+  if (!function.varies_in_time()) return {};
+  const double end = setup.time.end;
+  const std::span nodes = function.times();
+  const char* advice = "Times are in seconds: multiply hours by 3600";
+  // Under half an hour, seconds are as likely as any other unit.
+  if (end - setup.time.start >= hour / 2) {
+    const double few = std::max(48.0, 2 * end / hour);
+    const bool in_minutes = !nodes.empty() && Interval{0.9, 1.1}.holds(60 * nodes.back() / end);
+    if (!nodes.empty() && (nodes.back() <= few || in_minutes)) {
+      return fmt::format("the table ends at t = {:g} s, but the run at {:g} s. {}{}", nodes.back(),
+                         end, advice, in_minutes ? ", and minutes by 60" : "");
+    }
+    const Grid& grid = setup.grid;
+    if (nodes.empty() && is_outdoors(setup)) {
+      if (rests(function, grid, {few, end}) && !rests(function, grid, {1e-3, end / hour})) {
+        return fmt::format("changes only before t = {:g} s, but the run ends at {:g} s. {}", few,
+                           end, advice);
+      }
+      if (has_a_day_of_24_seconds(function, grid)) {
+        return fmt::format("repeats every 24 s. {}", advice);
+      }
+    }
+  }
+  if (nodes.empty() || nodes.front() < end) return {};
+  return fmt::format(
+      "the table starts at t = {:g} s, but the run ends at {:g} s, so only its first value is used",
+      nodes.front(), end);
+}
+
+/// A profile in km is over within a thousandth of the height that it was meant for.
+std::string height_problem(const Function& function, const Case& setup) {
+  if (!function.varies_vertically() || !is_outdoors(setup)) return {};
+  const Grid& grid = setup.grid;
+  const double few = grid.height() / 100;
+  const Point middle{grid.length_x / 2, grid.length_y / 2, 0,
+                     (setup.time.start + setup.time.end) / 2};
+  const auto at = [&](double z) { return value_at(function, {middle.x, middle.y, z, middle.t}); };
+  const std::optional<double> aloft = at(few);
+  bool varies_in_km = false;
+  for (const Point& point : trial_points(function, grid)) {
+    if (point.z > few && at(point.z) != aloft) return {};
+    varies_in_km |= at(point.z / 1000) != at(grid.height() / 1000);
+  }
+  if (!varies_in_km || grid.height() < 200) return {};
+  return fmt::format(
+      "changes only below z = {:g} m, in a domain of {:g} m. Heights are in metres: multiply km by "
+      "1000",
+      few, grid.height());
+}
+
 }  // namespace
 
 std::vector<std::string> notes_on(const Case& setup, bool from_checkpoint) {
   Notes notes;
+  for (const Doubt& doubt : doubts_about(setup)) notes.push_back(doubt.key + ": " + doubt.problem);
+  for (const auto& [key, function] : functions_of(setup)) {
+    for (const std::string& problem :
+         {clock_problem(function, setup), height_problem(function, setup)}) {
+      if (!problem.empty()) notes.push_back(fmt::format("{}: {}", key, problem));
+    }
+  }
+  if (from_checkpoint) {
+    std::erase_if(notes, [](const std::string& note) {
+      return note.starts_with("initial.") || note.starts_with("noise.");
+    });
+  }
   note_what_eddies_lack(setup, from_checkpoint, notes);
   return notes;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/case/doubts.hpp"
 #include "solver/case/fields.hpp"
 #include "solver/case/formula.hpp"
 
@@ -85,6 +86,7 @@ CheckedCase check_document(Node& document, Reading& reading, const std::filesyst
   read_initial_state(root, folder, setup);
   read_walls(root, setup);
   read_forcing(root, setup);
+  refuse_the_impossible(root, setup);
   read_output(root, setup);
   read_particles(root, setup);
   return {setup, read_expectations(root, setup)};

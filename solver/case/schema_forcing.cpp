@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "solver/case/fields.hpp"
 #include "solver/case/schema.hpp"
+#include "solver/case/survey.hpp"
 
 // What drives the flow: the walls and the forcings.
 namespace slabflow {
@@ -18,6 +21,35 @@ Case::Boundary read_boundary(const Entry& entry, const std::string& field, const
   }
   return {*given == "flux" ? Kind::flux : Kind::gradient,
           read_function(section.need(*given), {"t"}, any_number, setup)};
+}
+
+/// A gradient of 0 asks for no flux. One that is the initial slope asks to leave that alone.
+bool asks_for_no_change(const Function& gradient, const Function& initial, bool at_floor,
+                        const Case& setup) {
+  const Grid& grid = setup.grid;
+  const int k = at_floor ? 0 : grid.nz - 1;
+  const double step = grid.dz(k) / (at_floor ? 4 : -4);
+  const auto at = [&](double z) { return initial.unchecked({grid.dx() / 2, grid.dy() / 2, z}); };
+  const double slope = (at(grid.z_centre(k) + step) - at(grid.z_centre(k))) / step;
+  const Interval near = Interval::between(0.9 * slope, 1.1 * slope);
+  const auto [least, most] = extremes_of(gradient, setup);
+  return least == most && (most == 0 || (std::isfinite(slope) && near.holds(most)));
+}
+
+void refuse_idle_boundary(const Entry& entry, const Case::Field& field, bool at_floor,
+                          const Case::Wall& wall, const Case& setup) {
+  if (setup.physics.diffusivity > 0) return;
+  const auto& [kind, amount] = at_floor ? field.bottom : field.top;
+  using enum Case::Boundary::Kind;
+  if (kind == value && wall.momentum != Case::Wall::Momentum::rough) {
+    entry.fail("a `value` has no effect without a rough wall or a physics.diffusivity above 0");
+  }
+  if (kind == gradient && setup.physics.closure == Closure::none &&
+      !asks_for_no_change(amount, field.initial, at_floor, setup)) {
+    entry.fail(
+        "a `gradient` has no effect without a physics.closure or a physics.diffusivity above 0. "
+        "For a wall that lets nothing through, write { flux = 0 }");
+  }
 }
 
 Case::Wall read_surface(const Section& section, const std::string& side, double cell_height,
@@ -67,10 +99,7 @@ Case::Wall read_wall(const Section& root, const std::string& side, double cell_h
     const Entry entry = n < setup.thermodynamic_count() ? section.need(field.name)
                                                         : section.get(field.name, no_flux);
     field.*boundary = read_boundary(entry, field.name, setup);
-    if ((field.*boundary).kind == Case::Boundary::Kind::value &&
-        wall.momentum != Case::Wall::Momentum::rough && setup.physics.diffusivity == 0) {
-      entry.fail("a `value` has no effect without a rough wall or a physics.diffusivity above 0");
-    }
+    refuse_idle_boundary(entry, field, side == "bottom", wall, setup);
   }
 
   const auto has_value = [&](int n) {

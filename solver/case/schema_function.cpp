@@ -48,8 +48,8 @@ Function read_table(const Entry& entry, const Names& variables, Range range) {
 void check_formula(const Entry& entry, const Function& function, Range range, const Case& setup) {
   const auto check = [&](double value, const Point& point) {
     if (range.holds(value)) return;
-    entry.fail(fmt::format("must lie between {:g} and {:g}, but is {:g} at z = {:g}, t = {:g}",
-                           range.low, range.high, value, point.z, point.t));
+    entry.fail(fmt::format("must lie between {:g} and {:g}, but is {:g} at z = {:g}, t = {:g}{}",
+                           range.low, range.high, value, point.z, point.t, range.advice));
   };
   const int intervals = function.varies_in_time() ? 16 : 0;
   for (int n = 0; n <= intervals; ++n) {

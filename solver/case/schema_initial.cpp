@@ -20,17 +20,19 @@ Condition needs_theta(const Case& setup) {
 Sounding load_sounding(const Entry& entry, const std::filesystem::path& folder, const Case& setup) {
   constexpr std::size_t max_megabytes = 4;
   const std::filesystem::path path = folder / read_label(entry);
+  const Grid& grid = setup.grid;
+  // The last level of a DALES profile is the last cell's centre, perhaps rounded.
+  const double reach = grid.z_centre(grid.nz - 1) - grid.dz(grid.nz - 1) / 100;
   Sounding sounding;
   try {
-    sounding = parse_sounding(read_text_file(path, max_megabytes), path.string());
+    sounding = parse_sounding(read_text_file(path, max_megabytes), path.string(), reach);
   } catch (const InputError& error) {
     entry.fail(error.what());
   }
-  // The last level of a DALES profile is half a cell below the top.
   const double top = sounding.profiles.front().z.back();
-  if (top < 0.95 * setup.grid.height()) {
-    entry.fail(fmt::format("{} ends at {} m, but the domain reaches {} m", path.string(), top,
-                           setup.grid.height()));
+  if (top < std::min(reach, 0.95 * grid.height())) {
+    entry.fail(fmt::format("{} ends at {:g} m, but the domain reaches {} m", path.string(), top,
+                           grid.height()));
   }
   return sounding;
 }

@@ -51,8 +51,8 @@ double Entry::number(Range range) const {
   }
   expect(Node::Kind::number, "a number");
   if (!range.holds(node_->number)) {
-    fail(fmt::format("must lie between {:.10g} and {:.10g}, but is {}", range.low, range.high,
-                     node_->number));
+    fail(fmt::format("must lie between {:.10g} and {:.10g}, but is {}{}", range.low, range.high,
+                     node_->number, range.advice));
   }
   return node_->number;
 }
@@ -147,6 +147,15 @@ Entry Section::need(std::string_view key) const {
     throw InputError(fmt::format("{}: {} is missing", table_.node_->origin.text(), path_of(key)));
   }
   return {*node, path_of(key), *table_.reading_};
+}
+
+Entry Section::at(std::string_view path) const {
+  const std::size_t dot = path.find('.');
+  if (dot == std::string_view::npos) return need(path);
+  const Entry table = need(path.substr(0, dot));
+  Names keys;
+  for (const Node& item : table.node_->items) keys.push_back(item.key);
+  return table.section(keys).at(path.substr(dot + 1));
 }
 
 Entry Section::get(std::string_view key, Node fallback) const {

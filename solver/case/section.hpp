@@ -19,6 +19,7 @@ namespace slabflow {
 struct Range {
   double low = 0;
   double high = 0;
+  const char* advice = "";  ///< ends the message about a value outside
 
   [[nodiscard]] bool holds(double value) const { return low <= value && value <= high; }
 };
@@ -90,6 +91,8 @@ class Section {
   [[nodiscard]] bool has(std::string_view key) const;
   [[nodiscard]] std::optional<Entry> find(std::string_view key) const;
   [[nodiscard]] Entry need(std::string_view key) const;
+  /// The value at a dotted path through tables that have been read.
+  [[nodiscard]] Entry at(std::string_view path) const;
   /// The value of `key`, which becomes `fallback` if it is absent.
   [[nodiscard]] Entry get(std::string_view key, Node fallback) const;
   [[nodiscard]] double number(std::string_view key, Range range, double fallback) const;

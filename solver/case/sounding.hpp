@@ -19,8 +19,9 @@ struct Sounding {
   std::optional<double> surface_pressure;
 };
 
-/// Reads the `input_sounding` layout of WRF, CM1 and ERF or the `prof.inp` layout of DALES, told
-/// apart by the first line of numbers. Throws InputError, naming `source` and the line.
-Sounding parse_sounding(std::string_view text, const std::string& source);
+/// Reads the layout of CM1, DALES, SAM, UCLA-LES or WRF's single column, told apart by the first
+/// lines of numbers. Throws InputError, naming `source` and the line, but a fault that has no
+/// bearing on the heights up to `reach` only ends the profiles.
+Sounding parse_sounding(std::string_view text, const std::string& source, double reach);
 
 }  // namespace slabflow

@@ -13,7 +13,8 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   slabflow::Sounding sounding;
   try {
-    sounding = slabflow::parse_sounding({reinterpret_cast<const char*>(data), size}, "sounding");
+    sounding =
+        slabflow::parse_sounding({reinterpret_cast<const char*>(data), size}, "sounding", 500);
   } catch (const slabflow::InputError&) {
     return 0;
   }
