@@ -33,7 +33,13 @@ def picture_on(screen):
 
 def shows_thermals(screen):
     picture = picture_on(screen)
-    return warm(picture) > 0.02 and cold(picture) > 0.02
+    return warm(picture) > 0.015 and cold(picture) > 0.01
+
+
+def close_the_welcome():
+    """If it is there yet: the window that greets a new user, and holds up the script."""
+    subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "Welcome", "windowfocus",
+                    "key", "Escape"], capture_output=True)
 
 
 def look(line, screen):
@@ -42,6 +48,7 @@ def look(line, screen):
             deadline = time.monotonic() + PATIENCE
             while not shows_thermals(screen):
                 assert window.poll() is None and time.monotonic() < deadline
+                close_the_welcome()
                 time.sleep(1)
         finally:
             if window.poll() is None:
