@@ -120,6 +120,7 @@ std::vector<double> points_along(const Lattice& lattice, int axis) {
 template <class Writer>
 class Padded : public Writer {
  public:
+  // NOLINTNEXTLINE(readability-identifier-naming): vtkNew calls this
   static Padded* New() { VTK_STANDARD_NEW_BODY(Padded); }
 
  protected:

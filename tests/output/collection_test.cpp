@@ -17,8 +17,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-const Lattice cell{{{{0, 1}, {0, 1}, {0, 1}}}, {{{0, 1}, {0, 1}, {0, 1}}}, std::nullopt};
-
 /// Step n is at time n / 3.
 class Pvd : public InScratchFolder {
  protected:
@@ -36,6 +34,7 @@ class Pvd : public InScratchFolder {
 
   /// Odd steps are written in pieces.
   void write(int first, int last) {
+    const Lattice cell{{{{0, 1}, {0, 1}, {0, 1}}}, {{{0, 1}, {0, 1}, {0, 1}}}, std::nullopt};
     const std::vector arrays{array_of<float>("b", {1})};
     for (int step = first; step <= last; ++step) {
       const bool joined = step % 2 == 1;
