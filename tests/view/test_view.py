@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, run, settings, slabflow, upgrade_frames
+from harness import PATIENCE, run, settings, upgrade_frames
 from matplotlib.image import imread
 from pictures import changed, cold, is_white, warm
 
@@ -78,12 +78,15 @@ def test_the_particles_show_and_move():
     assert (is_white(first) != is_white(last)).mean() > 0.02
 
 
-def test_a_run_of_the_first_release_shows_after_the_manuals_command():
-    shutil.copytree(TESTS / "solver/cli/data/release-0.1.0", "runs/old")
-    slabflow("run", "runs/old/case.toml", "--resume")
-    run("new", case="runs/old/case.toml")
+def test_frames_of_older_releases_show_after_the_manuals_command():
+    # The stored run's frames end within VTK's first block, and so open without help.
+    run("new", *settings(FIELDS, PARTICLES))
+    shutil.copytree("new", "old")
+    for frame in Path("old").glob("*/*.vt[rp]"):
+        content, found = re.subn(rb'(encoding="raw">\n) +_', rb"\1   _", frame.read_bytes())
+        assert found == 1
+        frame.write_bytes(content)
     for _ in range(2):
-        upgrade_frames("runs/old")
-    first, last = render("runs/old")
-    assert changed(first, render("new")[0]) < 0.002
-    assert warm(last) > 0.01
+        upgrade_frames("old")
+    for old, new in zip(render("old"), render("new")):
+        assert warm(old) > 0.05 and changed(old, new) < 0.002

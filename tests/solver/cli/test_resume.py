@@ -8,7 +8,7 @@ import netCDF4
 import numpy as np
 import pytest
 from harness import (all_bytes, assert_same_results, checkpoints, read_grid, read_netcdf, results,
-                     run, series, settings, slabflow, summary, upgrade_frames)
+                     run, series, settings, slabflow, summary)
 
 TRACER = settings('physics.tracers=["smoke"]', "initial.smoke=z < 200 ? 1 : 0")
 
@@ -54,7 +54,6 @@ def test_a_run_stored_by_the_first_release_resumes():
     shutil.copytree(Path(__file__).parent / "data" / "release-0.1.0", "out")
     run("unbroken", case="out/case.toml")
     slabflow("run", "out/case.toml", "--resume")
-    upgrade_frames("out")
     assert summary("out")["first_step"] == 3
     assert list(series("out")) == list(series("unbroken")) == [0, 100]
     for read in [lambda folder: read_netcdf(f"{folder}/statistics.nc"),
