@@ -12,6 +12,7 @@ slabflow_library(
   DEVICE_SOURCES
     stage/tendency_double.cpp
     stage/tendency_single.cpp
+    stage/backfill.cpp
     stage/correction.cpp
     stage/tracers.cpp
     stage/walls.cpp

@@ -103,6 +103,10 @@ class Lanes {
     return Lanes(std::bit_cast<Vector>(a.bits() & ~Lanes(-0.0).bits()));
   }
 
+  friend Lanes binade(Lanes a) {
+    return Lanes(std::bit_cast<Vector>(a.bits() & Lanes(INFINITY).bits()));
+  }
+
   friend Lanes sqrt(Lanes a) {
     return from_each([&](int lane) { return std::sqrt(a[lane]); });
   }

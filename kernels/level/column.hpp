@@ -29,19 +29,32 @@ inline constexpr int heat = 3;  ///< b or theta, or else the first tracer
 inline constexpr int water = 4;
 }  // namespace field_number
 
+/// Walls and forcing act on every field but w. This is a field's position among those.
+constexpr int forced_position(int field) {
+  return field < field_number::w ? field : field - 1;
+}
+
+constexpr int forced_field(int position) {
+  return position < field_number::w ? position : position + 1;
+}
+
 /// All that level terms are made from. Tables cover the whole domain, and hold values as the
 /// fields store them: less the frame's velocity and the temperature offset.
 template <class Real>
 struct Column {
   int nz = 0;
   const double* z_faces = nullptr;
-  Real cell_area = 0;
   Real horizontal_diffusion = 0;  ///< 2 / dx^2 + 2 / dy^2, without directions of one cell
+  Real vertical_diffusion = 1;    ///< 0 for a single level that no wall holds
 
   int fields = 0;
   const Real* initial_means = nullptr;  ///< [field][level]
-  const double* means = nullptr;        ///< [field][level]; null if no forcing needs them
-  const Real* profiles = nullptr;       ///< [profile_row][level]
+  /// [forced position][level], kept up where the sponge or nudging acts; null without either.
+  const double* means = nullptr;
+  const Real* profiles = nullptr;  ///< [profile_row][level]
+  /// [floor, lid][field]: the gradient in the air that subsidence brings in.
+  const Real* inflow_gradients = nullptr;
+  bool subsidence_moves_wind = true;
 
   static constexpr int reference_intervals = 1024;
   const double* inverse_theta = nullptr;  ///< 1 / virtual theta at even heights; null without theta
@@ -52,6 +65,9 @@ struct Column {
   int quadrature_points = 0;  ///< 0 if nothing needs the reference pressure
 
   Real smagorinsky_constant = 0;
+  /// The closure's filter is a box, or in two dimensions a rectangle, which may lie flat.
+  enum class Filter : std::uint8_t { box, upright, flat } filter = Filter::box;
+  Real filter_base = 0;  ///< the product of its horizontal sides
   std::array<bool, 2> wall_damps{};  ///< floor and lid
   std::array<Real, 2> roughness{};
   double sponge_start = 0;
@@ -71,7 +87,7 @@ struct Column {
     return profiles[row * nz + k];
   }
   [[nodiscard]] SLABFLOW_INLINE double mean(int field, int k) const {
-    return means[field * nz + k];
+    return means[forced_position(field) * nz + k];
   }
   [[nodiscard]] SLABFLOW_INLINE Real initial_mean(int field, int k) const {
     return field < fields ? initial_means[field * nz + inside(k)] : 0;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "kernels/level/column.hpp"
+#include "kernels/level/metrics.hpp"
 
 namespace slabflow {
 
@@ -23,34 +23,50 @@ struct Sponge {
   }
 };
 
+/// The rates at which the large-scale vertical wind replaces a cell's air by that of the cells below
+/// and above. Upwind, since nothing else damps a profile in still air.
+template <class Real>
+struct Subsidence {
+  static constexpr bool varies = true;
+
+  BelowAbove<Real> scalar_subsidence;
+  BelowAbove<Real> wind_subsidence;
+
+  SLABFLOW_INLINE void compute(const Column<Real>& column, int k) {
+    const Real velocity = column.profile(profile_row(Profile::subsidence), k);
+    const int upstream = velocity < 0 ? k + 1 : k - 1;
+    const Real rate = upstream == column.inside(upstream)
+                          ? 2 * velocity / (column.dz(k) + column.dz(upstream))
+                          : 0;
+    scalar_subsidence = {rate > 0 ? rate : 0, rate < 0 ? -rate : 0};
+    wind_subsidence = column.subsidence_moves_wind ? scalar_subsidence : BelowAbove<Real>{};
+  }
+};
+
 /// What drives one field on one level from outside.
 template <class Real>
 struct FieldForcing {
-  Real sponge_target;
-  Real large_scale;  ///< the prescribed tendency, nudging and subsidence together
+  Real mean;         ///< what the sponge damps towards
+  Real large_scale;  ///< the prescribed tendency, nudging, and subsidence through a wall
 
   SLABFLOW_INLINE static FieldForcing of(const Column<Real>& column, int field, int k) {
-    if (field >= column.fields) return {0, 0};
+    if (field >= column.fields || field == field_number::w) return {0, 0};
     const auto profile = [&](FieldProfile name) {
       return column.profile(profile_row(name, field), k);
     };
-    Real tendency = profile(FieldProfile::tendency);
-    if (column.means != nullptr) {
-      const auto miss = profile(FieldProfile::nudging_target) - column.mean(field, k);
-      tendency += profile(FieldProfile::nudging_rate) * static_cast<Real>(miss);
-      if (field >= field_number::heat) tendency += subsidence(column, field, k);
-    }
-    return {column.initial_mean(field, k), tendency};
+    const double mean = column.means != nullptr ? column.mean(field, k) : 0;
+    const auto miss = static_cast<Real>(profile(FieldProfile::nudging_target) - mean);
+    return {static_cast<Real>(mean), profile(FieldProfile::tendency) +
+                                         profile(FieldProfile::nudging_rate) * miss +
+                                         inflow(column, field, k)};
   }
 
  private:
-  /// Upwind, since nothing else damps a mean profile in still air. No air enters through a wall.
-  SLABFLOW_INLINE static Real subsidence(const Column<Real>& column, int field, int k) {
+  SLABFLOW_INLINE static Real inflow(const Column<Real>& column, int field, int k) {
     const Real velocity = column.profile(profile_row(Profile::subsidence), k);
-    const int upstream = column.inside(velocity < 0 ? k + 1 : k - 1);
-    const auto change = static_cast<Real>(column.mean(field, upstream) - column.mean(field, k));
-    return (velocity < 0 ? -velocity : velocity) * change * 2 /
-           (column.dz(k) + column.dz(upstream));
+    const bool from_lid = velocity < 0;
+    if (k != (from_lid ? column.nz - 1 : 0)) return 0;
+    return -velocity * column.inflow_gradients[(from_lid ? column.fields : 0) + field];
   }
 };
 

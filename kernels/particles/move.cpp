@@ -5,6 +5,19 @@
 namespace slabflow {
 namespace {
 
+template <class Real>
+SLABFLOW_INLINE void slide(const ParticleArrays<Real>& cloud, int n, const Position<Real>& start,
+                           Real along_x, Real along_y) {
+  const Moved<Real> x = moved(start[0], along_x);
+  const Moved<Real> y = moved(start[1], along_y);
+  cloud.start[0][n] = x.place;
+  cloud.start[1][n] = y.place;
+  if (x.laps != 0 || y.laps != 0) {
+    const Laps before = cloud.laps[n];
+    cloud.laps[n] = {before.x + x.laps, before.y + y.laps};
+  }
+}
+
 template <class Real, class Source>
 struct MoveKernel : MoveArguments<Real> {
   using Vector = std::array<Real, 3>;
@@ -43,10 +56,11 @@ struct MoveKernel : MoveArguments<Real> {
   /// q = q0 + c (q - q0 + dt f), with q - q0 kept apart from q0 until the step ends.
   SLABFLOW_INLINE void advance(int n, const Path& path, Real step) const {
     const Position<Real>& start = path.start;
-    Vector velocity = wind(
+    const Spot<Real> spot =
         this->locate({moved(start[0], path.shift[0]).place, moved(start[1], path.shift[1]).place,
-                      walls.height(start[2], path.shift[2])}));
-    velocity[2] -= walls.settling;
+                      walls.height(start[2], path.shift[2])});
+    Vector velocity = wind(spot);
+    velocity[2] += subsidence_at(spot.z) - walls.settling;
     Vector shift;
     SLABFLOW_UNROLLED for (int axis = 0; axis < 3; ++axis) {
       shift[axis] =
@@ -71,15 +85,13 @@ struct MoveKernel : MoveArguments<Real> {
             blend(step * this->scale[axis] * this->ground_velocity[axis], shift[axis], airborne);
       }
     }
-    const Moved<Real> x = moved(start[0], shift[0]);
-    const Moved<Real> y = moved(start[1], shift[1]);
-    cloud.start[0][n] = x.place;
-    cloud.start[1][n] = y.place;
+    slide(cloud, n, start, shift[0], shift[1]);
     cloud.start[2][n] = z;
-    if (x.laps != 0 || y.laps != 0) {
-      const Laps before = cloud.laps[n];
-      cloud.laps[n] = {before.x + x.laps, before.y + y.laps};
-    }
+  }
+
+  [[nodiscard]] SLABFLOW_INLINE Real subsidence_at(const Between<Real>& z) const {
+    if (this->subsidence == nullptr) return 0;
+    return blend(this->subsidence[larger(z.face - 1, 0)], this->subsidence[z.face], z.fraction);
   }
 };
 
@@ -91,6 +103,15 @@ void move_particles(const MoveArguments<Real>& arguments, const WindSampler<Real
   // A small cloud needs all the threads that it can fill.
   const Batches batches{count, on_gpu ? std::clamp(count >> 19, 1, 8) : 256};
   for_each("particles", batches.threads(), MoveKernel<Real, Source>{arguments, wind, batches});
+}
+
+template <class Real>
+void slide_particles(const ParticleArrays<Real>& cloud, std::array<Real, 2> shift) {
+  for_each(
+      "particle_slide", cloud.count, SLABFLOW_LAMBDA(std::int64_t index) {
+        const int n = static_cast<int>(index);
+        slide(cloud, n, cloud.position(n), shift[0], shift[1]);
+      });
 }
 
 template <class Real>
@@ -132,6 +153,8 @@ template void move_particles(const MoveArguments<float>&, const Direct<float>&);
 template void move_particles(const MoveArguments<float>&, const Packed<float>&);
 template void move_particles(const MoveArguments<double>&, const Direct<double>&);
 template void move_particles(const MoveArguments<double>&, const Packed<double>&);
+template void slide_particles(const ParticleArrays<float>&, std::array<float, 2>);
+template void slide_particles(const ParticleArrays<double>&, std::array<double, 2>);
 template void pack_sides(const Layout&, const DirectSides<float>&, const PackedSides<float>&);
 template void pack_sides(const Layout&, const DirectSides<double>&, const PackedSides<double>&);
 

@@ -37,6 +37,12 @@ struct Centred {
   static constexpr double scale = 0.5;
 
   template <Axis A, class Level, class Real, class Quantity, class At>
+  SLABFLOW_INLINE static Real value(const Level& /*level*/, Real /*speed*/, const Quantity& q,
+                                    At side) {
+    return (q(behind<A>(side)) + q(ahead<A>(side))) * Real(scale);
+  }
+
+  template <Axis A, class Level, class Real, class Quantity, class At>
   SLABFLOW_INLINE static Real flux(const Level& /*level*/, Real speed, const Quantity& q, At side) {
     return speed * (q(behind<A>(side)) + q(ahead<A>(side)));
   }
@@ -115,6 +121,26 @@ struct AdvectiveFlux {
   template <Axis A, class At>
   [[nodiscard]] SLABFLOW_INLINE Real across(At side) const {
     return Scheme::template flux<A>(level, carrier<Home>(level, velocity, side), quantity, side);
+  }
+};
+
+/// The scheme's flux of a scalar, but a cell gives away nothing below the floor, and at most twice
+/// what it holds above it. Elsewhere the scheme is as it was.
+template <class Scheme, class Level, class Real>
+struct FlooredFlux {
+  static constexpr auto scale = Scalar<Real>(1);
+
+  const Level& level;
+  const Velocity<Real>& velocity;
+  const Field<Real>& quantity;
+  Scalar<Real> floor;
+
+  template <Axis A, class At>
+  [[nodiscard]] SLABFLOW_INLINE Real across(At side) const {
+    const Real speed = velocity(side);
+    const Real source = either(speed > 0, quantity(behind<A>(side)), quantity(ahead<A>(side)));
+    const Real value = Scheme::template value<A>(level, speed, quantity, side);
+    return speed * larger(smaller(value, 2 * source - floor), Real(floor));
   }
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 
 #include "mesh/scalar.hpp"
 
@@ -37,6 +39,15 @@ SLABFLOW_INLINE Real smaller(Real a, Real b) {
 template <class Real>
 SLABFLOW_INLINE Real clamped(Real value, Real low, Real high) {
   return smaller(larger(value, low), high);
+}
+
+/// The largest power of two that does not exceed |value|; 0 for 0.
+SLABFLOW_INLINE float binade(float value) {
+  std::uint32_t bits = 0;
+  memcpy(&bits, &value, sizeof bits);
+  bits &= 0x7f800000;
+  memcpy(&value, &bits, sizeof bits);
+  return value;
 }
 
 /// |value|, but infinite for NaN, so that a maximum cannot lose it.

@@ -14,6 +14,7 @@ inline constexpr unsigned closure = 4;
 inline constexpr unsigned buoyancy = 8;
 inline constexpr unsigned moisture = 16;
 inline constexpr unsigned fused_scalars = 32;  ///< the tendency kernel advances heat and water
+inline constexpr unsigned floor = 64;          ///< advection keeps a scalar near or above a value
 }  // namespace feature
 
 template <unsigned Set>

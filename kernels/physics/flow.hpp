@@ -47,13 +47,25 @@ struct Flow {
 template <class Real>
 struct Stage {
   Real weight = 1;
-  const Real* step = nullptr;  ///< in device memory, so that a graph can replay any step
+  /// The step's length, then its dither. In device memory, so that a graph can replay any step.
+  const Real* step = nullptr;
 
   template <class Wide, Axis Home>
   SLABFLOW_INLINE Wide operator()(const Cell& cell, const Field<Wide, Home>& at_start,
                                   const Field<Wide, Home>& now, Wide tendency) const {
     const Wide start = at_start.only_in(cell);
-    return start + weight * (now(home<Home>(cell)) - start + *step * tendency);
+    const Wide change = now(home<Home>(cell)) - start + *step * tendency;
+    // The mean of w is zero, so it has no slow change to lose.
+    if constexpr (Home == Axis::z) return start + weight * change;
+    return add(start, weight * change);
+  }
+
+  /// In single precision, a change of less than half a last place would be lost at every step. The
+  /// dither moves the point at which the sum rounds up, so that over many steps it arrives whole.
+  template <class Wide>
+  [[nodiscard]] SLABFLOW_INLINE Wide add(Wide value, Wide change) const {
+    if constexpr (sizeof(Real) == 4) change += step[1] * binade(value);
+    return value + change;
   }
 };
 

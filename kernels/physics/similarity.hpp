@@ -26,6 +26,7 @@ struct Similarity {
   Real heat;      ///< flux / (u* times the difference from the wall)
   Real phi_m;
   Real phi_h;
+  Real gusts = 1;  ///< U, which counts the gusts of convection, over the resolved wind
 };
 
 struct SurfaceLayer {
@@ -33,14 +34,23 @@ struct SurfaceLayer {
   double height_over_roughness = 0;
   double stable_momentum = 0;
   double stable_heat = 0;
+  double eddy_depth_over_height = 0;  ///< of the convection that the grid does not resolve
 
   /// Businger-Dyer functions at z / L = zeta.
   [[nodiscard]] Similarity<double> at(double zeta) const;
   [[nodiscard]] double stability_number(double zeta) const;
 
-  /// z / L. Where the wind is too weak to carry a stable flux, the most stable state that it can.
-  [[nodiscard]] double solve(double number) const;
+  /// The state at a number made from the resolved wind. Where that wind is too weak to carry a
+  /// stable flux, the most stable state that it can.
+  [[nodiscard]] Similarity<double> solve(double number) const;
+
+  /// As -z / L. `free_convection` gives it for a wall whose wind is known.
+  double most_unstable = 1e7;
 };
+
+/// The -z / L at which a warm wall gives off least heat. Past it, the similarity functions would
+/// have the flux grow without bound as the wind dies.
+double free_convection(const SurfaceLayer& layer);
 
 /// Nodes are even in log(1 + |number| / scale) on both sides of neutral, which is a node.
 template <class Real>
@@ -56,8 +66,8 @@ struct SimilarityTable {
     for (int node = -side; node <= side; ++node) {
       const double number =
           std::copysign(scale * std::expm1(std::abs(node) / nodes_per_e_fold), node);
-      const auto row = layer.at(layer.solve(number));
-      table.push_back({Real(row.momentum), Real(row.heat), Real(row.phi_m), Real(row.phi_h)});
+      const auto row = layer.solve(number);
+      table.push_back({Real(row.momentum), Real(row.heat), Real(row.phi_m), Real(row.phi_h), Real(row.gusts)});
     }
     return table;
   }
@@ -71,7 +81,7 @@ struct SimilarityTable {
     const Similarity<Real>& high = rows[side + static_cast<int>(node) + 1];
     const auto between = [share = position - node](Real a, Real b) { return a + share * (b - a); };
     return {between(low.momentum, high.momentum), between(low.heat, high.heat),
-            between(low.phi_m, high.phi_m), between(low.phi_h, high.phi_h)};
+            between(low.phi_m, high.phi_m), between(low.phi_h, high.phi_h), between(low.gusts, high.gusts)};
   }
 };
 

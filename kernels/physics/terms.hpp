@@ -19,6 +19,7 @@ struct Terms {
   const Features& features;
   const Level& level;
   const Cell& cell;
+  Factor floor = 0;  ///< of the scalar at hand, under feature::floor
 
   [[nodiscard]] SLABFLOW_INLINE Geometry<Level> grid() const { return {constants.spacing, level}; }
 
@@ -31,10 +32,18 @@ struct Terms {
         return use(AdvectiveFlux<Limited, Level, Real, Home>{level, flow.velocity, q});
     }
     if constexpr (Features::may_have(feature::upwind)) {
-      if (features.has(feature::upwind))
-        return use(AdvectiveFlux<Upwind, Level, Real, Home>{level, flow.velocity, q});
+      if (features.has(feature::upwind)) return with_scheme<Upwind>(q, use);
     }
-    return use(AdvectiveFlux<Centred, Level, Real, Home>{level, flow.velocity, q});
+    return with_scheme<Centred>(q, use);
+  }
+
+  template <class Scheme, Axis Home, class Use>
+  [[nodiscard]] SLABFLOW_INLINE Real with_scheme(const Field<Real, Home>& q, const Use& use) const {
+    if constexpr (Home == Axis::none && Features::may_have(feature::floor)) {
+      if (features.has(feature::floor))
+        return use(FlooredFlux<Scheme, Level, Real>{level, flow.velocity, q, floor});
+    }
+    return use(AdvectiveFlux<Scheme, Level, Real, Home>{level, flow.velocity, q});
   }
 
   template <Axis Home>
@@ -147,11 +156,15 @@ struct Terms {
     return level.face_air.buoyancy_per_unit * (heat - level.resting_heat);
   }
 
-  /// The large-scale tendency and the sponge.
+  /// The large-scale tendency, the sponge and subsidence.
   template <Axis Home>
   [[nodiscard]] SLABFLOW_INLINE Real forcing(const Field<Real, Home>& q,
                                              const FieldForcing<Scalar<Real>>& by) const {
-    return by.large_scale + level.sponge_rate * (by.sponge_target - q(home<Home>(cell)));
+    const auto site = home<Home>(cell);
+    const auto& from = Home == Axis::none ? level.scalar_subsidence : level.wind_subsidence;
+    return by.large_scale + level.sponge_rate * (by.mean - q(site)) +
+           from.above * (q(shift<Axis::z, 2>(site)) - q(site)) -
+           from.below * (q(site) - q(shift<Axis::z, -2>(site)));
   }
 
   [[nodiscard]] SLABFLOW_INLINE Real sponge_on_w() const {

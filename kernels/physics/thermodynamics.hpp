@@ -20,9 +20,9 @@ struct Air {
 };
 
 inline constexpr double condensation_heating = constants::latent_heat / constants::heat_capacity;
-inline constexpr double vapour_lightness = constants::vapour_gas / constants::dry_gas - 1;
+using constants::vapour_lightness;
 
-/// exp(x) within 1e-9 for -18 < x < 5, in double. Unlike the library's, it vectorises.
+/// exp(x) within 1e-9 for -18 < x < 8, in double. Unlike the library's, it vectorises.
 template <class Real>
 SLABFLOW_INLINE Real bounded_exp(Real x) {
   const Real r = (x + 2) * Real(1.0 / 64);  // centred on the temperatures of the lower atmosphere
@@ -37,9 +37,10 @@ SLABFLOW_INLINE Real bounded_exp(Real x) {
   return square(square(square(excess + 1))) * Real(0.1353352832366127);
 }
 
-/// The saturation curve is held constant outside these temperatures.
+/// The saturation curve is held constant outside these temperatures. At the upper, water boils at
+/// any pressure that a case may have.
 inline constexpr double coldest_air = 160;
-inline constexpr double hottest_air = 350;
+inline constexpr double hottest_air = 460;
 
 template <class Real>
 struct Saturation {
@@ -95,21 +96,28 @@ SLABFLOW_INLINE Cloud<Real> condense(const Air<Scalar<Real>>& air, Real theta, R
     return {0, 0};
   constexpr Real heating = Real(condensation_heating);
   const Real cold = (air.theta_offset + theta) * air.exner;
-  Saturation<Real> first = saturation<Real>(cold, air.pressure);
-  const auto clear = total_water <= first.humidity;
-  if (all(clear)) return {0, 0};
+  Saturation<Real> at = saturation<Real>(cold, air.pressure);
+  auto settled = total_water <= at.humidity;
+  if (all(settled)) return {0, 0};
 
-  // Two steps of Halley's method leave 1e-10 of the water in a real cloud.
-  const auto improve = [&](Real water, const Saturation<Real>& at) {
-    const Real excess = total_water - water - at.humidity;
+  // Halley's method, which takes two steps in a real cloud. After a step as small as `small`, the
+  // error is below 1e-11. The curve is too steep to trust for more than 20 K.
+  constexpr Real small = Real(1e-5);
+  constexpr Real longest = Real(20 / condensation_heating);
+  constexpr int most_steps = 40;
+  Cloud<Real> cloud{0, 0};
+  SLABFLOW_ROLLED for (int count = 0; count < most_steps; ++count) {
+    const Real excess = total_water - cloud.water - at.humidity;
     const Real slope = 1 + heating * at.slope;
     const Real bend = excess * (heating * heating / 2) * at.curvature;
-    return water + excess * slope / larger(slope * slope + bend, slope * slope / 2);
-  };
-  const Real guess = improve(0, first);
-  Saturation<Real> second = saturation<Real>(cold + heating * guess, air.pressure);
-  return {either(clear, Real(0), clamped(improve(guess, second), Real(0), total_water)),
-          second.slope};
+    const Real halley = excess * slope / larger(slope * slope + bend, slope * slope / 2);
+    const Real step = either(settled, Real(0), smaller(halley, longest));
+    cloud = {cloud.water + step, either(settled, cloud.saturation_slope, at.slope)};
+    settled = fabs(step) <= small;
+    if (all(settled)) break;
+    at = saturation<Real>(cold + heating * cloud.water, air.pressure);
+  }
+  return {clamped(cloud.water, Real(0), larger(total_water, Real(0))), cloud.saturation_slope};
 }
 
 /// Virtual potential temperature, less the offset.

@@ -20,6 +20,7 @@ struct Wall {
   std::array<Real, 2> frame_velocity{};
   const WallCondition* conditions = nullptr;  ///< by field number
   const Real* amounts = nullptr;              ///< likewise, at the stage's time
+  const Real* subsidence = nullptr;           ///< the large-scale w beside it, at that time
 
   // On a rough wall only.
   SimilarityTable<Real> similarity;
@@ -72,7 +73,8 @@ struct Wall {
     }
     const Real speed =
         is_rough() ? transfer[column_of(cell).index] : constants.diffusivity / distance;
-    return inward * speed * (amount - scalar(Centre{cell}));
+    const Real inflow = larger(inward * *subsidence, Real(0));
+    return inward * (speed + inflow) * (amount - scalar(Centre{cell}));
   }
 };
 

@@ -10,7 +10,7 @@ namespace slabflow {
 
 template <class Real>
 using TendencyLevel =
-    LevelTerms<Real, VerticalSpacing, MassWeights, VerticalUpwinding, FaceAir, Sponge, LargeScale>;
+    LevelTerms<Real, VerticalSpacing, MassWeights, VerticalUpwinding, FaceAir, Sponge, Subsidence, LargeScale>;
 
 template <class Real>
 struct TendencyArguments {

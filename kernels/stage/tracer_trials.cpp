@@ -65,7 +65,7 @@ template <class Real>
 void advance_tracers_on_trial(const TracerArguments<Real>& arguments,
                               const Slab<TracerLevel<Real>>& slab, const TracerOptions& options,
                               int repeats) {
-  const TracerKernel<Real, Fixed<feature::closure>> kernel{{}, arguments};
+  const TracerKernel<Real, Fixed<feature::closure | feature::floor>> kernel{{}, arguments};
   gpu::with_shape(slab.options, [&](auto guarded) {
     using Guarded = decltype(guarded);
     // One cell per thread leaves no remainder.

@@ -8,7 +8,7 @@
 namespace slabflow {
 
 template <class Real>
-using TracerLevel = LevelTerms<Real, VerticalSpacing, MassWeights, VerticalUpwinding, Sponge>;
+using TracerLevel = LevelTerms<Real, VerticalSpacing, MassWeights, VerticalUpwinding, Sponge, Subsidence>;
 
 /// Consecutive scalars that share an advection scheme.
 struct TracerGroup {
@@ -29,6 +29,7 @@ struct TracerArguments {
   /// [field][level]: a table under every strategy, as any number of tracers fits no small struct.
   const FieldForcing<Real>* forcing = nullptr;
   int nz = 0;
+  const Real* floors = nullptr;  ///< by field: no face carries less
 };
 
 /// One stage of the tracers, and of the thermodynamic scalars if one of those is limited.

@@ -31,9 +31,9 @@ void for_each_wall_cell(const char* label, const Kernel& kernel, int parts) {
 template <class Real>
 struct WallFluxKernel : WallFluxArguments<Real> {
   SLABFLOW_INLINE void operator()(const Cell& cell, const Wall<Real>& wall, int part) const {
-    const bool is_wind = part < field_number::w;
+    const int field = forced_field(this->first + part);
+    const bool is_wind = field < field_number::w;
     if (is_wind && !wall.no_slip && !wall.is_rough()) return;
-    const int field = is_wind ? part : part + 1;
     const Flow<Real>& now = this->flow;
     Real flux = 0;
     if (field == field_number::u) flux = wall.momentum_flux(this->constants, now.velocity.u, cell);
@@ -43,7 +43,7 @@ struct WallFluxKernel : WallFluxArguments<Real> {
     const Real gain =
         this->stage.weight * *this->stage.step * wall.tendency_per_flux(this->levels[cell.k]);
     Real* next = is_wind ? this->next_velocity[field] : this->next_scalars[field];
-    this->layout.store(next, cell, next[cell.index] + gain * flux);
+    this->layout.store(next, cell, this->stage.add(next[cell.index], gain * flux));
   }
 };
 
@@ -53,7 +53,7 @@ struct SurfaceLayerKernel : SurfaceLayerArguments<Real> {
   using Features = Flexible<feature::buoyancy | feature::moisture>;
 
   static constexpr Real kappa = Real(constants::von_karman);
-  /// In m/s. It stands for the gusts within a cell, and bounds the fluxes in calm air.
+  /// In m/s. It stands for what stirs calm air that no convection stirs.
   static constexpr Real least_wind = Real(0.1);
 
   SLABFLOW_INLINE void operator()(const Cell& cell, const Wall<Real>& wall, int /*part*/) const {
@@ -63,13 +63,14 @@ struct SurfaceLayerKernel : SurfaceLayerArguments<Real> {
     const Velocity<Real>& velocity = this->flow.velocity;
     const Real speed = std::sqrt(square(velocity.u.near(centre) + wall.frame_velocity[0]) +
                                  square(velocity.v.near(centre) + wall.frame_velocity[1]));
-    const Real wind = larger(speed, least_wind);
-    const Real per_wind = 1 / wind;
+    const Real resolved = larger(speed, least_wind);
 
     const bool by_value =
         wall.known == Known::wind_and_value || wall.known == Known::friction_and_value;
     const Real drive = buoyant_drive(centre, wall, level, by_value);
-    const auto state = wall.similarity(stability_number(wall, drive, per_wind));
+    const auto state = wall.similarity(stability_number(wall, drive, 1 / resolved));
+    const Real wind = resolved * state.gusts;
+    const Real per_wind = 1 / wind;
     const Real friction = wall.fixed_friction > 0 ? wall.fixed_friction : state.momentum * wind;
     const Real drag = friction * friction * per_wind;
     const Real transfer = friction * state.heat;
@@ -131,7 +132,7 @@ struct SurfaceLayerKernel : SurfaceLayerArguments<Real> {
 
 template <class Real>
 void add_wall_fluxes(const WallFluxArguments<Real>& arguments) {
-  for_each_wall_cell("wall_fluxes", WallFluxKernel<Real>{arguments}, arguments.fields - 1);
+  for_each_wall_cell("wall_fluxes", WallFluxKernel<Real>{arguments}, arguments.count_of_fields);
 }
 
 template <class Real>

@@ -24,7 +24,8 @@ template <class Real>
 struct WallFluxArguments : WallArguments<Real> {
   Stage<Real> stage;
   const TendencyLevel<Real>* levels = nullptr;
-  int fields = 0;
+  int first = 0;  ///< of the fields that it acts on, by forced position
+  int count_of_fields = 0;
   FieldRange<Real> scalars;
   FieldRange<Real> next_velocity;
   FieldRange<Real> next_scalars;

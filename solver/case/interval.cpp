@@ -16,6 +16,11 @@ Interval of_corners(const Operation& f, Interval a, Interval b) {
               Interval::between(f(a.high, b.low), f(a.high, b.high)));
 }
 
+Interval with_round_off(Interval a) {
+  constexpr double half_place = 0x1p-53 * (1 + 0x1p-52);
+  return Interval::between(a.low - half_place * std::abs(a.low), a.high + half_place * std::abs(a.high));
+}
+
 Interval including(Interval a, double value) {
   return hull(a, Interval::between(value, value));
 }
@@ -31,7 +36,8 @@ Interval operator-(Interval a) {
 }
 
 Interval operator+(Interval a, Interval b) {
-  return Interval::between(a.low + b.low, a.high + b.high);
+  const Interval sum = Interval::between(a.low + b.low, a.high + b.high);
+  return a.is_point() && b.is_point() ? sum : with_round_off(sum);
 }
 
 Interval operator-(Interval a, Interval b) {
@@ -69,6 +75,11 @@ Interval truth(Interval a) {
 }
 
 Interval of_monotonic(Unary f, Interval a) {
+  const Interval range = of_steps(f, a);
+  return a.is_point() ? range : with_round_off(range);
+}
+
+Interval of_steps(Unary f, Interval a) {
   return Interval::between(f(a.low), f(a.high));
 }
 

@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-/// Interval arithmetic, without care for the last bit.
+/// Interval arithmetic. Sums and functions of a span are widened by their round-off, so that the
+/// width over a very short span tells how noisy a formula is.
 namespace slabflow {
 
 /// All values from `low` to `high`. By default every value, which also stands for "perhaps none".
@@ -40,6 +41,7 @@ Interval truth(Interval a);
 using Unary = double (*)(double);
 using Binary = double (*)(double, double);
 Interval of_monotonic(Unary f, Interval a);
+Interval of_steps(Unary f, Interval a);  ///< monotonic, and free of round-off
 Interval of_even(Unary f, Interval a);  ///< monotonic on each side of zero
 Interval of_sine(Unary f, Interval a);  ///< with its extremes at multiples of pi / 2
 Interval of_tangent(Unary f, Interval a);

@@ -8,6 +8,7 @@
 #include "solver/case/doubts.hpp"
 #include "solver/case/fields.hpp"
 #include "solver/case/formula.hpp"
+#include "solver/case/stability.hpp"
 
 namespace slabflow {
 namespace {
@@ -43,6 +44,50 @@ std::vector<double> read_faces(const Entry& entry, int nz, double height) {
 
 bool has_no_slip_wall(const Section& root) {
   return root.peek("bottom", "momentum") == "no-slip" || root.peek("top", "momentum") == "no-slip";
+}
+
+Section physics_section(const Section& root) {
+  return root.section("physics",
+                      {"viscosity", "diffusivity", "advection", "limited", "closure",
+                       "smagorinsky_constant", "turbulent_prandtl", "thermodynamics", "tracers"});
+}
+
+Condition needs_closure(const Case& setup) {
+  return {setup.physics.closure == Closure::smagorinsky,
+          "physics.closure = \"smagorinsky\"",
+          {"physics.closure"}};
+}
+
+/// Whether a wind, there at the start or driven, blows over a wall that holds it back.
+bool has_wall_shear(const Case& setup) {
+  constexpr auto free_slip = Case::Wall::Momentum::free_slip;
+  if (setup.bottom.momentum == free_slip && setup.top.momentum == free_slip) return false;
+  const auto blows = [&](const Function& wind) {
+    for (int k = 0; k < setup.grid.nz; ++k) {
+      if (wind.unchecked({setup.grid.dx() / 2, setup.grid.dy() / 2, setup.grid.z_centre(k)}) != 0)
+        return true;
+    }
+    return wind.varies_in_time();
+  };
+  const auto moves = [&](const Case::Field& wind) {
+    return blows(wind.initial) || (wind.tendency && blows(*wind.tendency)) ||
+           (wind.nudging && blows(wind.nudging->target));
+  };
+  const Case::Forcing& forcing = setup.forcing;
+  return moves(setup.fields[0]) || moves(setup.fields[1]) || blows(forcing.geostrophic_u) ||
+         blows(forcing.geostrophic_v) || blows(forcing.pressure_gradient) ||
+         forcing.bulk_velocity.value_or(0) != 0;
+}
+
+/// The closure takes a mean shear for small eddies, and at the usual constant damps the large ones
+/// that it should leave to the grid.
+void read_smagorinsky_constant(const Section& root, Case& setup) {
+  const Section section = physics_section(root);
+  if (!section.applies("smagorinsky_constant", needs_closure(setup))) return;
+  constexpr double in_shear = 0.1;
+  double& constant = setup.physics.smagorinsky_constant;
+  constant = section.number("smagorinsky_constant", {1e-6, 10},
+                            has_wall_shear(setup) ? in_shear : constant);
 }
 
 void add_field(Case& setup, const std::string& name) {
@@ -87,6 +132,7 @@ CheckedCase check_document(Node& document, Reading& reading, const std::filesyst
   read_walls(root, setup);
   read_forcing(root, setup);
   refuse_the_impossible(root, setup);
+  read_smagorinsky_constant(root, setup);
   read_output(root, setup);
   read_particles(root, setup);
   return {setup, read_expectations(root, setup)};
@@ -113,7 +159,13 @@ void read_time(const Section& root, Case& setup) {
   if (fixed) {
     time.step = read_interval(section.need("step"), setup);
   } else {
-    time.cfl = section.number("cfl", {1e-6, 10}, time.cfl);
+    time.cfl = section.number("cfl", {1e-6, any_number.high}, time.cfl);
+    const bool upwind = root.peek("physics", "advection") == "upwind5";
+    const double most = largest_courant_number(upwind ? Advection::upwind5 : Advection::centered2);
+    if (time.cfl > most) {
+      section.need("cfl").fail(fmt::format("is {}, but {} advection is stable only up to {}",
+                                           time.cfl, upwind ? "upwind5" : "centered2", most));
+    }
   }
   if (section.applies("max_step", {!fixed, "an adaptive step: time.step is set", {"time.step"}}) &&
       section.has("max_step")) {
@@ -122,9 +174,7 @@ void read_time(const Section& root, Case& setup) {
 }
 
 void read_physics(const Section& root, Case& setup) {
-  const Section section = root.section(
-      "physics", {"viscosity", "diffusivity", "advection", "limited", "closure",
-                  "smagorinsky_constant", "turbulent_prandtl", "thermodynamics", "tracers"});
+  const Section section = physics_section(root);
   Case::Physics& physics = setup.physics;
   physics.advection = section.choice<Advection>("advection", {"centered2", "upwind5"});
   physics.closure = section.choice<Closure>("closure", {"none", "smagorinsky"});
@@ -139,14 +189,7 @@ void read_physics(const Section& root, Case& setup) {
   if (section.applies("diffusivity", needs_scalars(setup))) {
     physics.diffusivity = section.number("diffusivity", not_negative, physics.viscosity);
   }
-  const Condition closure{physics.closure == Closure::smagorinsky,
-                          "physics.closure = \"smagorinsky\"",
-                          {"physics.closure"}};
-  if (section.applies("smagorinsky_constant", closure)) {
-    physics.smagorinsky_constant =
-        section.number("smagorinsky_constant", {1e-6, 10}, physics.smagorinsky_constant);
-  }
-  if (section.applies("turbulent_prandtl", closure) &&
+  if (section.applies("turbulent_prandtl", needs_closure(setup)) &&
       section.applies("turbulent_prandtl", needs_scalars(setup))) {
     physics.turbulent_prandtl =
         section.number("turbulent_prandtl", {1e-3, 1e3}, physics.turbulent_prandtl);

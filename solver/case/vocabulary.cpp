@@ -23,8 +23,8 @@ using BinaryWord = Word<Binary, Interval (*)(Binary, Interval, Interval)>;
 
 // muparser's own functions and constants vary with its version, and its pi has only 13 digits.
 constexpr auto unary_words = std::to_array<UnaryWord>({
-    {"-", [](double a) { return -a; }, of_monotonic},
-    {"+", [](double a) { return a; }, of_monotonic},
+    {"-", [](double a) { return -a; }, of_steps},
+    {"+", [](double a) { return a; }, of_steps},
     {"sin", [](double a) { return std::sin(a); }, of_sine},
     {"cos", [](double a) { return std::cos(a); }, of_sine},
     {"tan", [](double a) { return std::tan(a); }, of_tangent},
@@ -40,7 +40,7 @@ constexpr auto unary_words = std::to_array<UnaryWord>({
     {"sqrt", [](double a) { return std::sqrt(a); }, of_monotonic},
     {"abs", [](double a) { return std::abs(a); }, of_even},
     {"erf", [](double a) { return std::erf(a); }, of_monotonic},
-    {"floor", [](double a) { return std::floor(a); }, of_monotonic},
+    {"floor", [](double a) { return std::floor(a); }, of_steps},
 });
 constexpr std::size_t signs = 2;
 

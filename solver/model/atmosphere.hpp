@@ -15,12 +15,7 @@ class Atmosphere {
   Atmosphere(const Case& setup, const std::vector<double>& offsets,
              const std::vector<double>& initial_means);
 
-  [[nodiscard]] Column<Real> column(const Real* profiles, const double* means) const {
-    Column<Real> result = column_;
-    result.profiles = profiles;
-    result.means = means;
-    return result;
-  }
+  [[nodiscard]] const Column<Real>& column() const { return column_; }
 
  private:
   DeviceArray<double> z_faces_;

@@ -1,5 +1,6 @@
 #include "solver/model/boundaries.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "kernels/level/column.hpp"
@@ -23,6 +24,16 @@ Known known_at(const Case::Wall& wall, bool by_value) {
   if (wall.friction_velocity)
     return by_value ? Known::friction_and_value : Known::friction_and_flux;
   return by_value ? Known::wind_and_value : Known::wind_and_flux;
+}
+
+/// The largest eddies that the grid cannot hold are the size of a cell; in a single column, that of
+/// a usual mixed layer.
+double unresolved_depth(const Grid& grid, int level) {
+  const double mixed_layer = std::min(grid.height(), 1000.0);
+  if (grid.cells_per_level() == 1) return mixed_layer;
+  const double cell =
+      std::max({grid.nx > 1 ? grid.dx() : 0, grid.ny > 1 ? grid.dy() : 0, grid.dz(level)});
+  return std::min(cell, mixed_layer);
 }
 
 }  // namespace
@@ -56,10 +67,10 @@ Boundaries<Real>::Boundaries(const Case& setup, const Layout& layout)
 
     wall.known = known_at(source, setup.thermodynamic_count() > 0 &&
                                       conditions[field_number::heat] == WallCondition::value);
-    similarity_[side] =
-        to_device("similarity",
-                  SimilarityTable<Real>::tabulate({wall.known, distance / source.roughness,
-                                                   source.stable_momentum, source.stable_heat}));
+    SurfaceLayer layer{wall.known, distance / source.roughness, source.stable_momentum,
+                       source.stable_heat, unresolved_depth(setup.grid, wall.level) / distance};
+    if (!source.friction_velocity) layer.most_unstable = free_convection(layer);
+    similarity_[side] = to_device("similarity", SimilarityTable<Real>::tabulate(layer));
     wall.similarity.rows = similarity_[side].data();
     wall.fixed_friction = static_cast<Real>(source.friction_velocity.value_or(0));
     wall.drag = planes_[2 * side];

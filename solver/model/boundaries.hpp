@@ -13,11 +13,8 @@ class Boundaries {
  public:
   Boundaries(const Case& setup, const Layout& layout);
 
-  [[nodiscard]] Wall<Real> wall(int side, const Real* amounts) const {
-    Wall<Real> result = walls_[side];
-    result.amounts = amounts;
-    return result;
-  }
+  /// Without what varies in time.
+  [[nodiscard]] const Wall<Real>& wall(int side) const { return walls_[side]; }
 
   /// Whether anything can cross it.
   [[nodiscard]] bool has_fluxes(int side) const { return has_fluxes_[side]; }

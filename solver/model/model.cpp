@@ -4,7 +4,6 @@
 
 #include "mesh/errors.hpp"
 #include "mesh/ranks.hpp"
-#include "solver/model/initial_state.hpp"
 
 namespace slabflow {
 namespace {
@@ -22,14 +21,14 @@ Coefficients<Real> coefficients_of(const Case& setup) {
 }
 
 template <class Real>
-DeviceArray<Real> first_inputs(const StepInputs& inputs) {
+DeviceArray<Real> first_inputs(const StepInputs& inputs, double time) {
   std::vector<double> values(inputs.size());
-  inputs.write(values, {});
+  inputs.write(values, StepSpan::at(time));
   return to_device("step inputs", std::vector<Real>(values.begin(), values.end()));
 }
 
 bool needs_means(const Case& setup) {
-  return setup.forcing.subsidence ||
+  return setup.forcing.sponge ||
          std::ranges::any_of(setup.fields, [](const auto& f) { return f.nudging.has_value(); });
 }
 
@@ -64,10 +63,11 @@ Model<Real>::Model(Case the_case)
       storage("fields", layout, stored_fields(setup)),
       spare("spectrum", spare_spectrum_words(layout)),
       fourier(layout),
-      atmosphere(setup, offsets, set_initial_state(setup, offsets, layout, fields())),
+      initial(set_initial_state(setup, offsets, layout, fields())),
+      atmosphere(setup, offsets, initial.means),
       boundaries(setup, layout),
-      step_inputs(setup, offsets),
-      inputs(first_inputs<Real>(step_inputs)),
+      step_inputs(setup, offsets, initial.means),
+      inputs(first_inputs<Real>(step_inputs, setup.time.start)),
       means("level means", needs_means(setup) ? setup.fields.size() * layout.nz : 0),
       forcing("field forcing", setup.fields.size() * layout.nz),
       tendency_levels("tendency level terms", column()),
@@ -88,14 +88,25 @@ Flow<Real> Model<Real>::flow(int velocity_copy, int scalar_copy) const {
 }
 
 template <class Real>
-Column<Real> Model<Real>::column(int stage) const {
-  return atmosphere.column(inputs.data() + step_inputs.profiles_at(stage),
-                           means.size() > 0 ? means.data() : nullptr);
+Column<Real> Model<Real>::column(int when) const {
+  Column<Real> result = atmosphere.column();
+  result.profiles = inputs.data() + step_inputs.profiles_at(when);
+  result.inflow_gradients = inputs.data() + step_inputs.inflow_at(when, 0);
+  result.means = means.size() > 0 ? means.data() : nullptr;
+  return result;
 }
 
 template <class Real>
-Wall<Real> Model<Real>::wall(int side, int stage) const {
-  return boundaries.wall(side, inputs.data() + step_inputs.wall_at(stage, side));
+Wall<Real> Model<Real>::wall(int side, int when) const {
+  Wall<Real> result = boundaries.wall(side);
+  result.amounts = inputs.data() + step_inputs.wall_at(when, side);
+  result.subsidence = subsidence(when) + result.level;
+  return result;
+}
+
+template <class Real>
+const Real* Model<Real>::subsidence(int when) const {
+  return inputs.data() + step_inputs.profiles_at(when) + profile_row(Profile::subsidence) * layout.nz;
 }
 
 template <class Real>

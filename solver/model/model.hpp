@@ -8,6 +8,7 @@
 #include "kernels/stage/walls.hpp"
 #include "solver/model/atmosphere.hpp"
 #include "solver/model/boundaries.hpp"
+#include "solver/model/initial_state.hpp"
 #include "solver/model/plan.hpp"
 #include "solver/model/step_inputs.hpp"
 
@@ -29,12 +30,13 @@ struct Model {
   const FieldSet<Real> storage;
   const DeviceArray<Real> spare;  ///< for the spectrum, if it does not fit in a field
   const Fourier<Real> fourier;
+  const InitialProfiles initial;
   const Atmosphere<Real> atmosphere;
   const Boundaries<Real> boundaries;
 
   const StepInputs step_inputs;
   const DeviceArray<Real> inputs;   ///< laid out by `step_inputs`
-  const DeviceArray<double> means;  ///< [field][level]; empty if no forcing needs them
+  const DeviceArray<double> means;  ///< as Column::means; empty if no forcing needs them
   const DeviceArray<FieldForcing<Real>> forcing;  ///< [field][level]
 
   const LevelTable<TendencyLevel<Real>> tendency_levels;
@@ -57,8 +59,10 @@ struct Model {
   }
 
   [[nodiscard]] Flow<Real> flow(int velocity_copy = 0, int scalar_copy = 0) const;
-  [[nodiscard]] Column<Real> column(int stage = 0) const;
-  [[nodiscard]] Wall<Real> wall(int side, int stage = 0) const;
+  [[nodiscard]] Column<Real> column(int when = moment::start) const;
+  [[nodiscard]] Wall<Real> wall(int side, int when = moment::start) const;
+  [[nodiscard]] const Real* subsidence(int when) const;  ///< by level
+  [[nodiscard]] const Real* floors() const { return inputs.data() + StepInputs::floors_at; }
 
   [[nodiscard]] double density(int k) const { return (face_density[k] + face_density[k + 1]) / 2; }
 

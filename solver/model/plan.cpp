@@ -13,6 +13,39 @@ bool has_limiter(const Case& setup) {
   return std::ranges::any_of(setup.fields, &Case::Field::limited);
 }
 
+bool has_holding_wall(const Case& setup) {
+  constexpr auto value = Case::Boundary::Kind::value;
+  constexpr auto no_slip = Case::Wall::Momentum::no_slip;
+  return setup.bottom.momentum == no_slip || setup.top.momentum == no_slip ||
+         std::ranges::any_of(setup.fields, [](const Case::Field& field) {
+           return field.bottom.kind == value || field.top.kind == value;
+         });
+}
+
+int fused_fields(const Case& setup) {
+  const bool fused = (features_of(setup) & feature::fused_scalars) != 0;
+  return Case::velocities + (fused ? setup.thermodynamic_count() : 0);
+}
+
+unsigned scheme_of(const Case& setup, int field) {
+  if (setup.fields[field].limited) return feature::limiter;
+  return (features_of(setup) & feature::upwind) |
+         (field < fused_fields(setup) ? 0 : feature::floor);
+}
+
+int first_amount(const Case& setup) {
+  return Case::velocities + std::min(setup.thermodynamic_count(), 1);
+}
+
+bool is_water(const Case& setup, int field) {
+  return field == field_number::water && setup.physics.thermodynamics == Thermodynamics::moist;
+}
+
+int limited_substeps(const Case& setup) {
+  // Four keep the bounds at the default Courant number. A fixed step cannot give way to them.
+  return setup.time.step ? 6 : 4;
+}
+
 std::size_t spare_spectrum_words(const Layout& layout) {
   const auto levels = static_cast<std::size_t>(layout.levels.count());
   const std::size_t words = 2 * levels * Modes(layout.nx, layout.ny).padded;

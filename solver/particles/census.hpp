@@ -153,7 +153,7 @@ output::Record particle_statistics(const Case& setup, const CensusKernel<Real>& 
     return Moments{from_limbs(&tally[2 * m * limbs]), from_limbs(&tally[(2 * m + 1) * limbs])}
         .mean_and_variance(static_cast<std::int64_t>(count));
   };
-  const double age = std::max(time - setup.particles->release, 0.0);
+  const double age = time - setup.time.start;
   constexpr Units area = units::length * units::length;
   for (int axis = 0; axis < 3; ++axis) {
     const char letter = "xyz"[axis];

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "kernels/particles/move.hpp"
@@ -15,6 +16,21 @@
 namespace slabflow {
 namespace {
 
+/// How the stepper moves the particles.
+struct Ticket {
+  double share = 0;  ///< of a step, after the release
+  int substeps = 1;
+
+  bool operator==(const Ticket&) const = default;
+};
+
+/// The levels that a settling particle falls through in a second, at most.
+double fall_rate(const Case& setup) {
+  double thinnest = setup.grid.height();
+  for (int k = 0; k < setup.grid.nz; ++k) thinnest = std::min(thinnest, setup.grid.dz(k));
+  return std::abs(setup.particles->settling) / thinnest;
+}
+
 template <class Real>
 class SwarmIn final : public Swarm {
  public:
@@ -24,6 +40,7 @@ class SwarmIn final : public Swarm {
         board_(std::move(board)),
         layers_(model),
         walls_{static_cast<Real>(wanted_.settling)},
+        fall_rate_(fall_rate(model.setup)),
         given_(given_positions(model.setup)),
         bricks_(model.layout),
         migrate_(model.layout.nz) {
@@ -45,7 +62,7 @@ class SwarmIn final : public Swarm {
   void clear() override {
     store_.resize(0);
     steps_to_sort_ = 0;
-    boarded_share_.reset();
+    boarded_.reset();
   }
 
   void insert(const State& part) override { insert_state(store_, layers_.locator(), part, pool_); }
@@ -60,7 +77,7 @@ class SwarmIn final : public Swarm {
     }
     steps_to_sort_ = 0;
     options_ = options;
-    boarded_share_.reset();
+    boarded_.reset();
     lattice_ =
         PackedSides<Real>::shaped_for(model_.layout.nx, model_.layout.ny, model_.layout.levels);
     if (options.sampling == ParticleSampling::packed && lattice_memory_.size() == 0) {
@@ -86,12 +103,17 @@ class SwarmIn final : public Swarm {
 
   void prepare(const StepSpan& span, const Dispatch& dispatch) override {
     // The clock lands on the release, unless an output time is very near it.
-    const double share =
-        span.start >= wanted_.release ? 1 : std::max(span.end - wanted_.release, 0.0) / span.length;
-    if (share != boarded_share_) {
-      boarded_share_ = share;
-      board_([this, share](const StagePlan& plan, const Dispatch& in_stage) {
-        if (share > 0) ride(plan, share, in_stage);
+    const double waiting = std::clamp(wanted_.release - span.start, 0.0, span.length);
+    const double share = span.end < wanted_.release ? 0 : waiting == 0 ? 1 : std::max(span.end - wanted_.release, 0.0) / span.length;
+    if (waiting > 0) keep_to_ground(waiting);
+    // A power of two seldom changes, and each change has the step recorded anew.
+    constexpr double most_substeps = 1 << 16;
+    const double levels = std::min(fall_rate_ * share * span.length, most_substeps);
+    const Ticket ticket{share, static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(levels))))};
+    if (ticket != boarded_) {
+      boarded_ = ticket;
+      board_([this, ticket](const StagePlan& plan, const Dispatch& in_stage) {
+        if (ticket.share > 0) ride(plan, ticket, in_stage);
       });
     }
     if (share == 0) return;
@@ -109,6 +131,11 @@ class SwarmIn final : public Swarm {
     });
   }
 
+  [[nodiscard]] double longest_step() const override {
+    constexpr double levels_in_a_step = 64;
+    return levels_in_a_step / fall_rate_;
+  }
+
   void add_statistics(output::Record& record, double time) override {
     const CensusKernel<Real> census{store_.cloud(), layers_.locator(), walls_, origins(), {}, {}};
     std::ranges::move(particle_statistics(model_.setup, census, time), std::back_inserter(record));
@@ -121,7 +148,7 @@ class SwarmIn final : public Swarm {
  private:
   [[nodiscard]] Origins<Real> origins() const { return origins_of<Real>(model_.setup, given_); }
 
-  [[nodiscard]] MoveArguments<Real> move_arguments(const StagePlan& plan, double share) const {
+  [[nodiscard]] MoveArguments<Real> move_arguments(const StagePlan& plan, const StagePlan& air, double share) const {
     const auto lengths = lengths_of(model_.setup.grid);
     const auto& frame = model_.setup.forcing.frame_velocity;
     return {store_.cloud(),
@@ -131,13 +158,39 @@ class SwarmIn final : public Swarm {
             plan.stage == stages.front().stage,
             plan.stage == stages.back().stage,
             {Real(share / lengths[0]), Real(share / lengths[1]), Real(share / lengths[2])},
-            {Real(-frame[0]), Real(-frame[1])}};
+            {Real(-frame[0]), Real(-frame[1])},
+ model_.setup.forcing.subsidence ? model_.subsidence(air.stage) : nullptr};
   }
 
-  void ride(const StagePlan& plan, double share, const Dispatch& dispatch) {
+  void keep_to_ground(double seconds) {
+    const auto lengths = lengths_of(model_.setup.grid);
+    const auto& frame = model_.setup.forcing.frame_velocity;
+    if (frame[0] == 0 && frame[1] == 0) return;
+    slide_particles<Real>(store_.cloud(), {Real(-frame[0] * seconds / lengths[0]),
+                                           Real(-frame[1] * seconds / lengths[1])});
+  }
+
+  /// Particles that fall through several levels in a step take it in pieces, in the wind of
+  /// mid-step.
+  void ride(const StagePlan& plan, const Ticket& ticket, const Dispatch& dispatch) {
+    if (ticket.substeps > 1 && plan.stage != moment::middle) return;
+    if (options_.sampling == ParticleSampling::packed) {
+      const Layout& layout = model_.layout;
+      const Velocity<Real> wind = model_.flow(plan.velocity_in).velocity;
+      dispatch("particle_lattice", bytes_of<Real>(6, layout, layout.levels),
+               [&] { pack_sides<Real>(layout, {wind.u.values, wind.v.values}, lattice_); });
+    }
+    if (ticket.substeps == 1) return take_stage(plan, plan, ticket.share, dispatch);
+    for (int n = 0; n < ticket.substeps; ++n) {
+      for (const StagePlan& own : stages) take_stage(own, plan, ticket.share / ticket.substeps, dispatch);
+    }
+  }
+
+  /// The particles' own stage, in the air of the flow's.
+  void take_stage(const StagePlan& plan, const StagePlan& air, double share, const Dispatch& dispatch) {
     const Layout& layout = model_.layout;
-    const MoveArguments<Real> arguments = move_arguments(plan, share);
-    const Velocity<Real> wind = model_.flow(plan.velocity_in).velocity;
+    const MoveArguments<Real> arguments = move_arguments(plan, air, share);
+    const Velocity<Real> wind = model_.flow(air.velocity_in).velocity;
     const auto move = [&]<class Source>(const Source& sides, int words_per_cell) {
       // A sparse cloud leaves most cells unread.
       const double count = arguments.cloud.count;
@@ -148,13 +201,10 @@ class SwarmIn final : public Swarm {
       dispatch("particles", words * sizeof(Real), [&] { move_particles(arguments, sampler); });
     };
 
-    const DirectSides<Real> fields{wind.u.values, wind.v.values};
     if (options_.sampling == ParticleSampling::packed) {
-      dispatch("particle_lattice", bytes_of<Real>(6, layout, layout.levels),
-               [&] { pack_sides(layout, fields, lattice_); });
       move(lattice_, 5);
     } else {
-      move(fields, 3);
+      move(DirectSides<Real>{wind.u.values, wind.v.values}, 3);
     }
     migrate_(store_, {layers_.locator(), walls_, !arguments.last_stage});
   }
@@ -164,6 +214,7 @@ class SwarmIn final : public Swarm {
   Board board_;
   Layers<Real> layers_;
   ParticleWalls<Real> walls_;
+  double fall_rate_;
   DeviceArray<Position<double>> given_;
   BrickOrder bricks_;
   Store<Real> store_;
@@ -172,7 +223,7 @@ class SwarmIn final : public Swarm {
   ParticleOptions options_;
   DeviceArray<Sides<Real>> lattice_memory_;
   PackedSides<Real> lattice_;
-  std::optional<double> boarded_share_;  ///< of a step, with which the stepper now moves them
+  std::optional<Ticket> boarded_;
   int steps_to_sort_ = 0;
 };
 

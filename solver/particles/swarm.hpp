@@ -16,8 +16,12 @@ class Swarm : public Particles {
   /// Sends each particle to its rank and checks that all are there. For use between steps.
   virtual void settle() = 0;
 
-  /// Boards the stepper if the step reaches past the release, and sorts if that is due.
+  /// Keeps waiting particles in their place over the ground, boards the stepper if the step reaches
+  /// past the release, and sorts if that is due.
   virtual void prepare(const StepSpan& span, const Dispatch& dispatch) = 0;
+
+  /// Bounds the pieces in which settling particles take a step. Infinite if they do not settle.
+  [[nodiscard]] virtual double longest_step() const = 0;
 
   /// Sorts now, if the options ask for any sorting.
   virtual void sort(const Dispatch& dispatch) = 0;

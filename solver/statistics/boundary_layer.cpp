@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "kernels/physics/constants.hpp"
+
 namespace slabflow {
 namespace {
 
@@ -19,6 +21,28 @@ double depth_by_stress(const Grid& grid, const Values& stress) {
   return grid.height();
 }
 
+/// Resolved and subgrid. In a cloud layer the flux of liquid-water theta says nothing of buoyancy.
+Values buoyancy_flux(const Report& report, const Case& setup, const Values& resolved) {
+  if (setup.thermodynamic_count() == 1) return report[setup.scalar(0).name + "_flux"];
+  const double theta = report["theta"][0];
+  const Values heat = report["theta_flux_subgrid"];
+  const Values water = report["qt_flux_subgrid"];
+  return tabulate(setup.grid.nz + 1, [&](int k) {
+    return resolved[k] + constants::gravity * (heat[k] / theta + constants::vapour_lightness * water[k]);
+  });
+}
+
+/// The face where the flux that falls from the floor first turns back. Cumulus and gravity waves
+/// have minima of their own above it.
+std::size_t first_minimum(const Values& flux) {
+  std::size_t least = 0;
+  for (std::size_t k = 1; k < flux.size(); ++k) {
+    if (flux[k] < flux[least]) least = k;
+    if (flux[least] < flux[0] / 2 && flux[k] > flux[least] + flux[0] / 10) break;
+  }
+  return least;
+}
+
 }  // namespace
 
 void add_boundary_layer(Report& report, const Case& setup, const Values& resolved_buoyancy_flux) {
@@ -32,13 +56,16 @@ void add_boundary_layer(Report& report, const Case& setup, const Values& resolve
 
   double depth = depth_by_stress(grid, stress);
   if (setup.thermodynamic_count() > 0) {
-    const Values heat_flux = report[setup.scalar(0).name + "_flux"];
-    // In a cloud layer the flux of liquid-water theta says nothing about buoyancy.
-    const Values& flux = setup.thermodynamic_count() > 1 ? resolved_buoyancy_flux : heat_flux;
-    if (heat_flux[0] > 0) depth = grid.z_faces[std::ranges::min_element(flux) - flux.begin()];
+    const Values flux = buoyancy_flux(report, setup, resolved_buoyancy_flux);
+    // A closed deck of cloud is part of the mixed layer.
+    const bool overcast =
+        setup.thermodynamic_count() > 1 && std::ranges::max(report["cloud_fraction"]) > 0.5;
+    if (flux[0] > 0) {
+      depth = grid.z_faces[overcast ? std::ranges::min_element(flux) - flux.begin() : first_minimum(flux)];
+    }
   }
   report.series("boundary_layer_depth",
-                "height of the least buoyancy flux over a heated floor, else where the stress ends",
+                "top of the mixed layer over a heated floor, else where the stress ends",
                 units::length, depth);
 
   const Values density = report["density"];

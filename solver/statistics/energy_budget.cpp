@@ -67,9 +67,7 @@ void add_energy_budget(Report& report, const Grid& grid, const Values& face_dens
   term("pressure", "pressure transport", whole(samples.potential) / samples.pressure_step);
   term("diffusion", "subgrid and viscous transport", whole(samples.diffusion) + loss);
   term("dissipation", "dissipation", -loss);
-  term("forcing", "the sponge",
-       -as_profile(samples.sponge_rate.on_levels) * horizontal -
-           centred(as_profile(samples.sponge_rate.on_faces) * vertical));
+  term("forcing", "the sponge and subsidence", whole(samples.forcing));
 }
 
 }  // namespace slabflow

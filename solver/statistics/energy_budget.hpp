@@ -15,10 +15,10 @@ struct EnergySamples {
   SplitProfile advection;
   SplitProfile diffusion;
   SplitProfile potential;
+  SplitProfile forcing;
   SplitProfile dissipation;  ///< of the whole flow
   Values buoyancy;           ///< on the faces
   double pressure_step = 1;  ///< the potential over the pressure
-  SplitProfile sponge_rate;
 };
 
 /// Adds the energies and the budget of the resolved turbulence, whose terms sum to its tendency.

@@ -12,7 +12,7 @@ namespace slabflow {
 template <class Real>
 struct Sampler {
   using Level = TendencyLevel<Real>;
-  using Features = Flexible<feature::upwind | feature::limiter | feature::closure |
+  using Features = Flexible<feature::upwind | feature::limiter | feature::floor | feature::closure |
                             feature::buoyancy | feature::moisture>;
   using CellTerms = Terms<Level, Features>;
 
@@ -26,8 +26,8 @@ struct Sampler {
   std::array<Wall<Real>, 2> walls;
   const double* means = nullptr;  ///< [field][level]
 
-  [[nodiscard]] SLABFLOW_INLINE CellTerms terms_in(const Cell& cell, const Features& set) const {
-    return {constants, flow, set, levels[cell.k], cell};
+  [[nodiscard]] SLABFLOW_INLINE CellTerms terms_in(const Cell& cell, const Features& set, Real floor = 0) const {
+    return {constants, flow, set, levels[cell.k], cell, floor};
   }
 
   [[nodiscard]] SLABFLOW_INLINE double departure(int field, const Cell& cell) const {
@@ -40,7 +40,8 @@ template <class Real>
 struct MomentSampler : Sampler<Real> {
   enum : std::uint8_t { variance, third_moment, resolved_flux, subgrid_flux, lid_flux, count };
 
-  const std::uint8_t* limited = nullptr;  ///< by field
+  const unsigned* schemes = nullptr;  ///< by field
+  const Real* floors = nullptr;
 
   SLABFLOW_INLINE Samples<count> operator()(const Cell& cell, int field) const {
     const double departure = this->departure(field, cell);
@@ -56,9 +57,8 @@ struct MomentSampler : Sampler<Real> {
   SLABFLOW_INLINE void add_fluxes(Samples<count>& found, const Cell& cell, int field,
                                   const Field<Real, Home>& q) const {
     constexpr Axis z = Axis::z;
-    const typename Sampler<Real>::Features scheme{this->features.set |
-                                                  (limited[field] != 0 ? feature::limiter : 0)};
-    const auto terms = this->terms_in(cell, scheme);
+    const typename Sampler<Real>::Features scheme{this->features.set | schemes[field]};
+    const auto terms = this->terms_in(cell, scheme, floors[field]);
     const auto face = behind<z>(home<Home>(cell));
     const auto through = [&](const Wall<Real>& wall) {
       if constexpr (Home == Axis::none) {
@@ -87,6 +87,8 @@ struct EnergySampler : Sampler<Real> {
     pressure_on_face,
     dissipation,
     dissipation_on_face,
+    forcing,
+    forcing_on_face,
     buoyancy_on_face,
     count
   };
@@ -102,6 +104,10 @@ struct EnergySampler : Sampler<Real> {
     add_work(found, terms, v);
     add_work(found, terms, w);
     found[buoyancy_on_face] = this->departure(field_number::w, cell) * terms.buoyancy();
+    found[forcing] =
+        this->departure(field_number::u, cell) * terms.forcing(u, terms.level.u_forcing) +
+        this->departure(field_number::v, cell) * terms.forcing(v, terms.level.v_forcing);
+    found[forcing_on_face] = this->departure(field_number::w, cell) * terms.sponge_on_w();
 
     const Centre centre{cell};
     found[dissipation] +=

@@ -11,11 +11,10 @@
 namespace slabflow {
 namespace {
 
-std::vector<std::uint8_t> limited_fields(const Case& setup) {
-  std::vector<std::uint8_t> flags;
-  flags.reserve(setup.fields.size());
-  for (const Case::Field& field : setup.fields) flags.push_back(field.limited ? 1 : 0);
-  return flags;
+std::vector<unsigned> schemes_of(const Case& setup) {
+  std::vector<unsigned> schemes(setup.fields.size());
+  for (int field = 0; field < std::ssize(schemes); ++field) schemes[field] = scheme_of(setup, field);
+  return schemes;
 }
 
 bool is_moist(const Case& setup) {
@@ -28,7 +27,7 @@ template <class Real>
 Statistics<Real>::Statistics(const Model<Real>& model)
     : model_(model),
       reduction_(model.layout),
-      limited_(to_device("limited fields", limited_fields(model.setup))),
+      schemes_(to_device("advection schemes", schemes_of(model.setup))),
       means_("statistics means", model.setup.fields.size() * model.layout.nz),
       mean_virtual_theta_("mean virtual theta", model.layout.nz),
       covered_("cloudy columns", is_moist(model.setup) ? model.setup.grid.cells_per_level() : 0) {}
@@ -66,25 +65,16 @@ output::Record Statistics<Real>::sample(double pressure_step) {
   const auto split = [&](int sample) {
     return SplitProfile{work(sample), work.on_faces(sample + 1)};
   };
-  const auto levels = download(model_.tendency_levels.rows(), setup.grid.nz);
   const Values buoyancy_flux = work.on_faces(Energy::buoyancy_on_face);
   add_energy_budget(report, setup.grid, model_.face_density,
-                    {split(Energy::advection),
-                     split(Energy::diffusion),
-                     split(Energy::pressure),
-                     split(Energy::dissipation),
-                     buoyancy_flux,
-                     pressure_step,
-                     {tabulate(setup.grid.nz, [&](int k) { return levels[k].sponge_rate; }),
-                      tabulate(setup.grid.nz + 1, [&](int k) {
-                        return k < setup.grid.nz ? levels[k].sponge_rate_on_face : 0;
-                      })}});
+                    {split(Energy::advection), split(Energy::diffusion), split(Energy::pressure),
+                     split(Energy::forcing), split(Energy::dissipation), buoyancy_flux, pressure_step});
 
   const Values divergence = reduce<Largest, 1>(DivergenceSampler<Real>{sampler()}).values;
   report.series("max_divergence", "largest divergence of the mass flux, over the density",
                 units::rate, *std::ranges::max_element(divergence));
-  add_boundary_layer(report, setup, buoyancy_flux);
   if (is_moist(setup)) add_clouds(report);
+  add_boundary_layer(report, setup, buoyancy_flux);
   if (setup.output.statistics && setup.output.statistics->spectra) add_spectra(report, model_);
   return std::move(report).finish();
 }
@@ -117,13 +107,17 @@ void Statistics<Real>::add_moments(Report& report) {
   const LevelSamples means = reduce<Mean, 1>(StoredValue<Real>{model_.fields()}, fields);
   upload(means_.data(), means.values);
   const LevelSamples found =
-      reduce<Mean, Moments::count>(Moments{sampler(), limited_.data()}, fields);
+      reduce<Mean, Moments::count>(Moments{sampler(), schemes_.data(), model_.floors()}, fields);
 
   const auto levels = download(model_.tendency_levels.rows(), nz);
   const auto forcing = download(model_.forcing.data(), model_.forcing.size());
   const Values own_forcing = tabulate(fields * nz, [&](int n) {
-    return forcing[n].large_scale +
-           levels[n % nz].sponge_rate * (forcing[n].sponge_target - means.values[n]);
+    const int k = n % nz;
+    const auto& from = n / nz < Case::velocities ? levels[k].wind_subsidence : levels[k].scalar_subsidence;
+    const auto brought = [&](double rate, int offset) {
+      return rate > 0 ? rate * (means.values[n + offset] - means.values[n]) : 0;
+    };
+    return forcing[n].large_scale + brought(from.below, -1) + brought(from.above, 1);
   });
   const LevelSamples driven{join_levels(own_forcing, model_.layout.levels, nz), 1, nz};
 
@@ -152,7 +146,7 @@ void Statistics<Real>::add_moments(Report& report) {
     report.profile(name + "_flux_subgrid", "subgrid and molecular upward flux of " + name, flux,
                    subgrid);
     report.profile(name + "_forcing",
-                   "tendency of " + name + " from large-scale forcing and sponge",
+                   "tendency of " + name + " from large-scale forcing",
                    unit * units::rate, driven(0, field));
   }
 }

@@ -26,7 +26,7 @@ class Statistics {
 
   const Model<Real>& model_;
   LevelReduction reduction_;
-  DeviceArray<std::uint8_t> limited_;
+  DeviceArray<unsigned> schemes_;
   DeviceArray<double> means_;
   DeviceArray<double> mean_virtual_theta_;
   DeviceArray<double> covered_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/physics/features.hpp"
 #include "mesh/errors.hpp"
 
 namespace slabflow {
@@ -31,7 +32,7 @@ KernelProfile time_tracers(const Model<Real>& model, const Stepper<Real>& steppe
   const Launch launch = stepper.options().launch;
   const auto advance = [&](const TracerArguments<Real>& arguments, [[maybe_unused]] int steps) {
 #ifdef SLABFLOW_CUDA
-    if (arguments.group.features == 0) {
+    if (arguments.group.features == feature::floor) {
       advance_tracers_on_trial(arguments, slab, trial.tracer_options, steps);
       return;
     }
@@ -105,7 +106,7 @@ KernelProfile time_kernel(const Model<Real>& model, Stepper<Real>& stepper, Swar
     return time_tracers(model, stepper, trial);
   }
   if (swarm != nullptr) {
-    swarm->prepare({trial.time, trial.step, trial.time + trial.step}, run_kernel);
+    swarm->prepare(StepSpan::at(trial.time), run_kernel);
     if (trial.name == particle_sort_kernel) swarm->sort(measure);
   }
   stepper.rehearse(trial.time, trial.step, measure);

@@ -30,7 +30,7 @@ class SimulationIn final : public Simulation {
         swarm_(make_swarm(
             model_, [this](Passenger passenger) { stepper_.carry(std::move(passenger)); },
             options.particles)) {
-    restart(0);
+    restart(model_.setup.time.start);
   }
 
   [[nodiscard]] Levels levels() const override { return model_.layout.levels; }
@@ -87,12 +87,19 @@ class SimulationIn final : public Simulation {
     known_ = Known::state;
   }
 
-  void restart(double time) override { arrive(time, stepper_.settle(time)); }
+  void restart(double time) override {
+    const FlowRates rates = stepper_.settle(time);
+    if (const auto step = model_.setup.time.step; step && rates.are_finite()) {
+      const std::string fault = limit_.instability(rates, time, *step);
+      if (!fault.empty()) throw InputError(fault);
+    }
+    arrive(time, rates);
+  }
 
   void reset() override {
     set_initial_state(model_.setup, model_.offsets, model_.layout, model_.fields());
     if (swarm_) swarm_->reset();
-    restart(0);
+    restart(model_.setup.time.start);
   }
 
   [[nodiscard]] LaunchOptions launch_options() const override { return stepper_.options(); }
@@ -131,28 +138,24 @@ class SimulationIn final : public Simulation {
   /// What has been worked out since the state last changed.
   enum class Known : std::uint8_t { state, halos, pressure };
 
-  void arrive(double time, const Rates<double>& rates) {
+  void arrive(double time, const FlowRates& rates) {
     time_ = time;
     known_ = Known::state;
-    if (std::isinf(rates.advection + rates.diffusion + rates.frequency_squared)) {
-      report_blow_up(model_, time, "it is no longer finite");
-    }
+    if (!rates.are_finite()) report_blow_up(model_, time, "it is no longer finite");
     const Case::Time& wanted = model_.setup.time;
     if (wanted.step) {
-      constexpr double hopeless_courant = 10;  // the scheme is stable up to 1.73
-      const double courant = rates.advection * *wanted.step;
-      if (courant > hopeless_courant) {
-        report_blow_up(model_, time,
-                       fmt::format("the fixed step gives a Courant number of {:.3g}", courant));
-      }
+      const std::string fault = limit_.instability(rates, time, *wanted.step);
+      if (!fault.empty()) report_blow_up(model_, time, fault);
       step_limit_ = *wanted.step;
       return;
     }
-    const double stable = limit_.stable(rates, time);
-    if (stable < 1e-10 * time) {
-      report_blow_up(model_, time, fmt::format("the step has shrunk to {:.3g}", stable));
+    const double for_flow = limit_.for_flow(rates, time);
+    if (for_flow < 1e-10 * time) {
+      report_blow_up(model_, time, fmt::format("the step has shrunk to {:.3g}", for_flow));
     }
-    step_limit_ = std::min(stable, wanted.max_step.value_or(INFINITY));
+    step_limit_ = limit_.for_forcing(
+        time, std::min<double>({for_flow, wanted.max_step.value_or(INFINITY),
+                        swarm_ ? swarm_->longest_step() : INFINITY}));
   }
 
   /// The pressure does not depend on it, but a long one drowns the round-off of the velocity.

@@ -1,7 +1,5 @@
 #include "solver/step/stage_kernels.hpp"
 
-#include <algorithm>
-
 #include "kernels/physics/features.hpp"
 #include "kernels/pressure/divergence.hpp"
 
@@ -10,28 +8,18 @@ namespace {
 
 /// The scalars that the fused kernel leaves to the tracer kernel.
 std::vector<TracerGroup> tracer_groups_of(const Case& setup) {
-  const unsigned features = features_of(setup);
-  const int fused = (features & feature::fused_scalars) != 0 ? setup.thermodynamic_count() : 0;
   std::vector<TracerGroup> groups;
-  for (int n = fused; n < setup.scalar_count(); ++n) {
-    const unsigned scheme = setup.scalar(n).limited ? feature::limiter : features & feature::upwind;
-    if (groups.empty() || groups.back().features != scheme) {
-      groups.push_back({scheme, Case::velocities + n, 0});
-    }
+  for (int field = fused_fields(setup); field < std::ssize(setup.fields); ++field) {
+    const unsigned scheme = scheme_of(setup, field);
+    if (groups.empty() || groups.back().features != scheme) groups.push_back({scheme, field, 0});
     ++groups.back().count;
   }
   return groups;
 }
 
-template <class Real>
-void tabulate_forcing(const Column<Real>& column, Levels levels, FieldForcing<Real>* table) {
-  for_each(
-      "forcing_table", std::int64_t{column.fields} * levels.count(),
-      SLABFLOW_LAMBDA(std::int64_t n) {
-        const int field = static_cast<int>(n) / levels.count();
-        const int k = levels.begin + static_cast<int>(n) % levels.count();
-        table[field * column.nz + k] = FieldForcing<Real>::of(column, field, k);
-      });
+/// The limited scalars' own substeps take the place of their last stage.
+bool advances(const StagePlan& plan, bool limited) {
+  return limited ? plan.stage != moment::middle : plan.stage != moment::mean;
 }
 
 /// The walls on this rank that `wanted(side)` picks.
@@ -55,14 +43,18 @@ StageKernels<Real>::StageKernels(const Model<Real>& model, Peaks* peaks)
     : model_(model),
       peaks_(peaks),
       tracer_groups_(tracer_groups_of(model.setup)),
-      projection_(model),
-      reduction_(model.layout) {
-  tabulate_forcing(model.column(), model.layout.levels, model.forcing.data());
-}
+      projection_(model) {}
 
 template <class Real>
 Peaks* StageKernels<Real>::peaks_for(const StagePlan& plan) const {
-  return plan.velocity_out == 0 ? peaks_ : nullptr;
+  return plan.ends_step() ? peaks_ : nullptr;
+}
+
+template <class Real>
+Stage<Real> StageKernels<Real>::stage(const StagePlan& plan) const {
+  const auto length = plan.stage == moment::mean ? StepInputs::substep_at(plan.ends_step())
+                                                 : StepInputs::step_at(plan.stage);
+  return {static_cast<Real>(plan.weight), model_.inputs.data() + length};
 }
 
 template <class Real>
@@ -92,58 +84,16 @@ void StageKernels<Real>::list_scalar_halos(int copy) {
 }
 
 template <class Real>
-bool StageKernels<Real>::forcing_needs_wind() const {
-  const auto& fields = model_.setup.fields;
-  return fields[field_number::u].nudging || fields[field_number::v].nudging;
-}
-
-template <class Real>
-void StageKernels<Real>::update_forcing(const StagePlan& plan, bool all_tables,
-                                        const Dispatch& dispatch) {
-  const Layout& layout = model_.layout;
-  const bool has_means = model_.means.size() > 0;
-  if (!has_means && !model_.step_inputs.profiles_change()) return;
-
-  if (has_means) {
-    const auto find_means = [&](int copy, int first, int count, Levels levels) {
-      dispatch("level_means", bytes_of<Real>(count, layout, levels), [&] {
-        const StoredValue<Real> values{{model_.fields(copy)[first], model_.fields().stride}};
-        reduction_.into<Mean, 1>(model_.means.data() + first * layout.nz, values, levels, count);
-      });
-    };
-    if (forcing_needs_wind()) find_means(plan.velocity_out, field_number::u, 2, layout.levels);
-    // Subsidence looks one level into the halo.
-    const Levels wide{std::max(layout.levels.begin - 1, 0),
-                      std::min(layout.levels.end + 1, layout.nz)};
-    const int scalars = model_.setup.scalar_count();
-    if (scalars > 0) find_means(plan.scalars_out, Case::velocities, scalars, wide);
-  }
-
-  const Column<Real> column = model_.column(plan.next_stage);
-  if (all_tables || options_.strategy == Strategy::precompute) {
-    dispatch("level_table", 0, [&] { model_.tendency_levels.refresh(column, layout.levels); });
-  }
-  if (all_tables || !tracer_groups_.empty()) {
-    dispatch("level_table", 0,
-             [&] { tabulate_forcing(column, layout.levels, model_.forcing.data()); });
-  }
-}
-
-template <class Real>
 std::vector<TracerArguments<Real>> StageKernels<Real>::tracer_arguments(
     const StagePlan& plan) const {
   std::vector<TracerArguments<Real>> arguments;
   arguments.reserve(tracer_groups_.size());
   for (const TracerGroup& group : tracer_groups_) {
-    arguments.push_back({model_.constants,
-                         {static_cast<Real>(plan.weight), model_.inputs.data()},
-                         model_.flow(plan.velocity_in),
-                         group,
-                         model_.fields(),
-                         model_.fields(plan.scalars_in),
-                         model_.fields(plan.scalars_out),
-                         model_.forcing.data(),
-                         model_.layout.nz});
+    if (!advances(plan, group.features == feature::limiter)) continue;
+    arguments.push_back({model_.constants, stage(plan), model_.flow(plan.velocity_in), group,
+                         model_.fields(), model_.fields(plan.scalars_in),
+                         model_.fields(plan.scalars_out), model_.forcing.data(), model_.layout.nz,
+                         model_.floors()});
   }
   return arguments;
 }
@@ -156,51 +106,80 @@ Slab<TracerLevel<Real>> StageKernels<Real>::tracer_slab(Levels levels) const {
 template <class Real>
 double StageKernels<Real>::tracer_bytes(const TracerGroup& group, const StagePlan& plan,
                                         Levels levels) const {
-  return bytes_of<Real>(4 + group.count * (plan.stage == 0 ? 2 : 3), model_.layout, levels);
+  return bytes_of<Real>(4 + group.count * (plan.scalars_in == 0 ? 2 : 3), model_.layout, levels);
 }
 
 template <class Real>
 void StageKernels<Real>::advance_fields(const StagePlan& plan, const Dispatch& dispatch) {
   const unsigned features = model_.features;
-  const int fused =
-      Case::velocities +
-      ((features & feature::fused_scalars) != 0 ? model_.setup.thermodynamic_count() : 0);
-  TendencyArguments<Real> arguments{model_.constants,
-                                    {static_cast<Real>(plan.weight), model_.inputs.data()},
-                                    model_.flow(plan.velocity_in, plan.scalars_in),
-                                    model_.flow()};
+  const int fused = fused_fields(model_.setup);
+  TendencyArguments<Real> arguments{model_.constants, stage(plan),
+                                    model_.flow(plan.velocity_in, plan.scalars_in), model_.flow()};
   for (int n = 0; n < fused; ++n) {
     arguments.next[n] = model_.fields(n < Case::velocities ? raw_copy : plan.scalars_out)[n];
   }
   const int words =
-      fused * (plan.stage == 0 ? 2 : 3) + ((features & feature::closure) != 0 ? 1 : 0);
+      fused * (plan.scalars_in == 0 ? 2 : 3) + ((features & feature::closure) != 0 ? 1 : 0);
 
   list_velocity_halos(plan.velocity_in);
   exchange_.overlap(model_.layout, model_.layout.halo, [&](Levels levels) {
     dispatch("tendency", bytes_of<Real>(words, model_.layout, levels), [&] {
       advance_flow(features, arguments, slab(model_.tendency_levels, levels, plan));
     });
-    for (const TracerArguments<Real>& tracers : tracer_arguments(plan)) {
-      dispatch("tracers", tracer_bytes(tracers.group, plan, levels),
-               [&] { advance_tracers(tracers, slab(model_.tracer_levels, levels, plan)); });
-    }
+    run_tracers(plan, levels, dispatch);
   });
 }
 
 template <class Real>
+void StageKernels<Real>::run_tracers(const StagePlan& plan, Levels levels,
+                                     const Dispatch& dispatch) {
+  for (const TracerArguments<Real>& tracers : tracer_arguments(plan)) {
+    dispatch("tracers", tracer_bytes(tracers.group, plan, levels),
+             [&] { advance_tracers(tracers, slab(model_.tracer_levels, levels, plan)); });
+  }
+}
+
+template <class Real>
+void StageKernels<Real>::advance_limited(const StagePlan& substep, const Dispatch& dispatch) {
+  const Layout& layout = model_.layout;
+  for (int field = 0; substep.scalars_in != 0 && field < model_.field_count; ++field) {
+    if (!model_.setup.fields[field].limited) continue;
+    exchange_.add_halo(layout, model_.fields(substep.scalars_in)[field], layout.halo);
+  }
+  exchange_.overlap(layout, layout.halo,
+                    [&](Levels levels) { run_tracers(substep, levels, dispatch); });
+  apply_walls(substep, dispatch);
+}
+
+template <class Real>
 void StageKernels<Real>::apply_walls(const StagePlan& plan, const Dispatch& dispatch) {
+  const int end = forced_position(model_.field_count);
+  const auto is_due = [&](int position) {
+    return advances(plan, model_.setup.fields[forced_field(position)].limited);
+  };
+  for (int first = 0; first < end; ++first) {
+    int count = 0;
+    while (first + count < end && is_due(first + count)) ++count;
+    if (count > 0) apply_walls(plan, first, count, dispatch);
+    first += count;
+  }
+}
+
+template <class Real>
+void StageKernels<Real>::apply_walls(const StagePlan& plan, int first, int count,
+                                     const Dispatch& dispatch) {
   const WallFluxArguments<Real> arguments{
       wall_arguments(model_, model_.flow(plan.velocity_in, plan.scalars_in), plan.stage,
                      [&](int side) { return model_.boundaries.has_fluxes(side); }),
-      {static_cast<Real>(plan.weight), model_.inputs.data()},
+      stage(plan),
       model_.tendency_levels.rows(),
-      model_.field_count,
+      first,
+      count,
       model_.fields(plan.scalars_in),
       model_.fields(raw_copy),
       model_.fields(plan.scalars_out)};
   if (arguments.count == 0) return;
-  dispatch("wall_fluxes",
-           bytes_of<Real>(3 * (model_.field_count - 1), model_.layout, {0, arguments.count}),
+  dispatch("wall_fluxes", bytes_of<Real>(3 * count, model_.layout, {0, arguments.count}),
            [&] { add_wall_fluxes(arguments); });
 }
 

@@ -7,9 +7,6 @@
 
 namespace slabflow {
 
-/// The velocity before its projection.
-inline constexpr int raw_copy = 2;
-
 /// The parts of a stage. Each hands a kernel its fields, and exchanges the halos that it needs
 /// while it works on the levels that need none.
 template <class Real>
@@ -24,9 +21,8 @@ class StageKernels {
   void correct(const StagePlan& plan, const Dispatch& dispatch);
   void update_surface_layer(const StagePlan& plan, const Dispatch& dispatch);
 
-  /// For the stage that follows. `all_tables` fills those too that the strategy would not read.
-  void update_forcing(const StagePlan& plan, bool all_tables, const Dispatch& dispatch);
-  [[nodiscard]] bool forcing_needs_wind() const;
+  /// One substep of the limited scalars, which the last stage leaves out, with their wall fluxes.
+  void advance_limited(const StagePlan& substep, const Dispatch& dispatch);
 
   /// Complete halos of the state, outside a step.
   void exchange_velocity();
@@ -45,6 +41,9 @@ class StageKernels {
   [[nodiscard]] std::size_t bytes() const { return projection_.bytes(); }
 
  private:
+  [[nodiscard]] Stage<Real> stage(const StagePlan& plan) const;
+  void run_tracers(const StagePlan& plan, Levels levels, const Dispatch& dispatch);
+  void apply_walls(const StagePlan& plan, int first, int count, const Dispatch& dispatch);
   void list_velocity_halos(int copy);
   void list_scalar_halos(int copy);
   template <class Level>
@@ -57,7 +56,6 @@ class StageKernels {
   std::vector<TracerGroup> tracer_groups_;
   Projection<Real> projection_;
   Exchange exchange_;
-  LevelReduction reduction_;
 };
 
 }  // namespace slabflow

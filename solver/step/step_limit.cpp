@@ -1,99 +1,123 @@
 #include "solver/step/step_limit.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 
-#include "kernels/level/column.hpp"
-#include "kernels/physics/constants.hpp"
+#include "solver/case/stability.hpp"
 #include "solver/model/plan.hpp"
+#include "solver/model/step_span.hpp"
 
 namespace slabflow {
 namespace {
 
-/// Three-stage Runge-Kutta damps a decay rate times the step of up to 2.51. `Rates::diffusion` is
-/// half of that rate, and this leaves room for advection in the same cell.
+/// Three-stage Runge-Kutta is stable while the step times a decay rate, or a frequency, is below
+/// these.
+constexpr double stable_decay = 2.51;
+constexpr double stable_frequency = 1.73;
+
+/// `Rates::diffusion` is half of a decay rate, and this leaves room for advection in the same cell.
 constexpr double diffusion_number = 1.0;
 constexpr double decay_number = 2.4;
 /// The fifth-order scheme damps the shortest wave at this multiple of the advective rate.
 constexpr double upwind_damping = 16.0 / 15;
 /// Below the limiter's bound of 1, since the flow may quicken within a step.
 constexpr double bounded_number = 0.9;
-/// The step times the fastest oscillation or relaxation; stable up to 1.73.
+/// For the buoyancy frequency in any one cell.
 constexpr double frequency_number = 1.0;
+/// A wave loses (frequency times step)^4 / 12 of its energy in a step: here 5% in ten periods.
+constexpr double wave_number = 0.21;
+
+/// The kernels bound diffusion's fastest decay cell by cell, which on a stretched grid is too much.
+/// With one diffusivity throughout, this share of their bound is the true rate.
+double share_of_diffusion_bound(const Case& setup) {
+  constexpr auto rough = Case::Wall::Momentum::rough;
+  const Grid& grid = setup.grid;
+  if (setup.physics.closure != Closure::none || setup.bottom.momentum == rough ||
+      setup.top.momentum == rough || grid.nz == 1) {
+    return 1;
+  }
+  const auto coupling = [&](int k, int other) {
+    return 2 / (grid.dz(k) * (grid.dz(k) + grid.dz(std::clamp(other, 0, grid.nz - 1))));
+  };
+  const double at_wall = has_holding_wall(setup) ? 2 : 0;
+  // A rate lies above all the eigenvalues if the matrix less that rate has only negative pivots.
+  const auto exceeds_all = [&](double rate) {
+    double pivot = -1;
+    for (int k = 0; k < grid.nz && pivot < 0; ++k) {
+      const double below = coupling(k, k - 1);
+      pivot = (k > 0 ? below - below * coupling(k - 1, k) / pivot : at_wall * below) +
+              (k + 1 < grid.nz ? 1 : at_wall) * coupling(k, k + 1) - rate;
+    }
+    return pivot < 0;
+  };
+  double bound = 0;
+  for (int k = 0; k < grid.nz; ++k)
+    bound = std::max(bound, 2 * (coupling(k, k - 1) + coupling(k, k + 1)));
+  double rate = bound;
+  for (int halving = 1; halving < 20; ++halving) {
+    if (exceeds_all(rate - std::ldexp(bound, -halving))) rate -= std::ldexp(bound, -halving);
+  }
+  const double horizontal =
+      (grid.nx > 1 ? 4 / square(grid.dx()) : 0) + (grid.ny > 1 ? 4 / square(grid.dy()) : 0);
+  return (horizontal + rate) / (horizontal + bound);
+}
 
 }  // namespace
 
 StepLimit::StepLimit(const Case& setup)
-    : setup_(setup), limited_(has_limiter(setup)), steady_forcing_rate_(forcing_rate(0)) {
-  const auto note = [&](const Function& function) { forcing_varies_ |= function.varies_in_time(); };
-  note(setup.forcing.pressure_gradient);
-  note(setup.forcing.geostrophic_u);
-  note(setup.forcing.geostrophic_v);
-  if (setup.forcing.subsidence) note(*setup.forcing.subsidence);
-  for (const Case::Field& field : setup.fields) {
-    if (field.nudging) note(field.nudging->rate);
-    if (field.nudging) note(field.nudging->target);
-    if (field.tendency) note(*field.tendency);
-    if (field.bottom.kind == Case::Boundary::Kind::flux) note(field.bottom.amount);
-    if (field.top.kind == Case::Boundary::Kind::flux) note(field.top.amount);
-  }
+    : setup_(setup),
+      limited_(has_limiter(setup)),
+      sponge_(setup.forcing.sponge ? setup.forcing.sponge->rate : 0),
+      diffusion_share_(setup.time.step ? share_of_diffusion_bound(setup) : 1),
+      pace_(setup) {}
+
+double StepLimit::decay(const FlowRates& rates, double subsidence) const {
+  return 2 * diffusion_share_ * rates.diffusion + sponge_ + 2 * subsidence;
 }
 
-double StepLimit::forcing_rate(double time) const {
-  const Grid& grid = setup_.grid;
-  const Case::Forcing& forcing = setup_.forcing;
-  const double inverse_dx = grid.nx > 1 ? 1 / grid.dx() : 0;
-  const double inverse_dy = grid.ny > 1 ? 1 / grid.dy() : 0;
-  double rate = 0;
-  for (int k = 0; k < grid.nz; ++k) {
-    const Point at{0, 0, grid.z_centre(k), time};
-    const auto size = [&](const std::optional<Function>& f) { return f ? std::abs((*f)(at)) : 0; };
-    // Fluid that starts from rest must not cross a cell within the step.
-    const auto pull = [&](double per_second, const Function& target, int wind) {
-      return std::abs(per_second * (target(at) - forcing.frame_velocity[wind]));
-    };
-    const auto push_on = [&](int wind) {
-      const Case::Field& field = setup_.fields[wind];
-      return size(field.tendency) +
-             (field.nudging ? pull(field.nudging->rate(at), field.nudging->target, wind) : 0);
-    };
-    const double along_x = push_on(field_number::u) + std::abs(forcing.pressure_gradient(at)) +
-                           pull(forcing.coriolis, forcing.geostrophic_v, field_number::v);
-    const double along_y =
-        push_on(field_number::v) + pull(forcing.coriolis, forcing.geostrophic_u, field_number::u);
-    rate = std::max(rate, std::sqrt(along_x * inverse_dx + along_y * inverse_dy));
-    rate = std::max(rate, size(forcing.subsidence) / grid.dz(k));
-    for (const Case::Field& field : setup_.fields) {
-      if (field.nudging) rate = std::max(rate, std::abs(field.nudging->rate(at)));
-    }
-  }
-
-  // A buoyancy flux B overturns a first level of depth dz in about (dz^2 / B)^(1/3).
-  const bool is_buoyancy = setup_.physics.thermodynamics == Thermodynamics::buoyancy;
-  constexpr double typical_theta = 300;
-  for (int n = 0; n < setup_.thermodynamic_count(); ++n) {
-    const double per_unit = is_buoyancy ? 1 : constants::gravity / (n == 0 ? typical_theta : 1);
-    const auto overturning = [&](const Case::Boundary& boundary, double dz) {
-      if (boundary.kind != Case::Boundary::Kind::flux) return 0.0;
-      return std::cbrt(per_unit * std::abs(boundary.amount({0, 0, 0, time})) / (dz * dz));
-    };
-    rate = std::max({rate, overturning(setup_.scalar(n).bottom, grid.dz(0)),
-                     overturning(setup_.scalar(n).top, grid.dz(grid.nz - 1))});
-  }
-  return std::max(rate, std::abs(forcing.coriolis));
+/// The share of a limited scalar's excess that a substep can take from a cell, over the whole step.
+double StepLimit::outflow(const FlowRates& rates, double subsidence) const {
+  if (!limited_) return 0;
+  return (2 * rates.advection + rates.diffusion + sponge_ + subsidence) /
+         (limited_substeps(setup_) - 1);
 }
 
-double StepLimit::stable(const Rates<double>& rates, double time) const {
-  const double sponge = setup_.forcing.sponge ? setup_.forcing.sponge->rate : 0;
-  const double forcing = forcing_varies_ ? forcing_rate(time) : steady_forcing_rate_;
+double StepLimit::for_flow(const FlowRates& rates, double time) const {
+  const double subsidence = pace_.subsidence_rate(time + hair_at(time));
   const bool upwind = setup_.physics.advection == Advection::upwind5;
-  const double decay =
-      2 * rates.diffusion + sponge + (upwind ? upwind_damping * rates.advection : 0);
-  const double outflow = limited_ ? 2 * rates.advection + rates.diffusion + sponge : 0;
+  const double damping = decay(rates, subsidence) + (upwind ? upwind_damping * rates.advection : 0);
   return 1 / std::max({rates.advection / setup_.time.cfl, rates.diffusion / diffusion_number,
-                       decay / decay_number, outflow / bounded_number,
+                       damping / decay_number, outflow(rates, subsidence) / bounded_number,
                        std::sqrt(rates.frequency_squared) / frequency_number,
-                       forcing / frequency_number});
+                       rates.wave_frequency / wave_number});
+}
+
+std::string StepLimit::instability(const FlowRates& rates, double time, double step) const {
+  struct Bound {
+    const char* name;
+    double rate;
+    double most;
+  };
+  const double subsidence = pace_.subsidence_rate(time + hair_at(time));
+  const std::array<Bound, 6> bounds{{
+      {"a Courant number", rates.advection, largest_courant_number(setup_.physics.advection)},
+      {"diffusion, sponge and subsidence a decay number", decay(rates, subsidence), stable_decay},
+      {"nudging a decay number", pace_.nudging_rate(time + hair_at(time)), stable_decay},
+      {"gravity waves a phase per step", rates.wave_frequency, stable_frequency},
+      {"the Coriolis force a turn per step", std::abs(setup_.forcing.coriolis), stable_frequency},
+      {"a limited scalar an outflow per substep", outflow(rates, subsidence), 1},
+  }};
+  const Bound& worst = *std::ranges::max_element(
+      bounds, {}, [](const Bound& bound) { return bound.rate / bound.most; });
+  if (worst.rate * step <= worst.most) return {};
+  return fmt::format(
+      "time.step = {:g} gives {} of {:.3g}, and is stable only up to {}: shorten it to below "
+      "{:.3g}, or "
+      "leave it out",
+      step, worst.name, worst.rate * step, worst.most, worst.most / worst.rate);
 }
 
 }  // namespace slabflow

@@ -7,7 +7,7 @@ namespace slabflow {
 namespace {
 
 /// Projects the raw copy of the velocity into the state, whose scalars stay.
-constexpr StagePlan settling{1, 0, 0, 0, 0, 0, 1};
+constexpr StagePlan settling{1, moment::start, 0, 0, 0, 0, moment::after};
 
 template <class Real>
 void copy_inputs(const double* from, Real* to, std::size_t count, Peaks* peaks) {
@@ -31,7 +31,10 @@ Stepper<Real>::Stepper(const Model<Real>& model, const LaunchOptions& options)
       host_inputs_("step inputs", model.step_inputs.changing()),
       peaks_("peak rates", 1),
       host_peaks_("peak rates", 1),
-      kernels_(model, peaks_.data()) {
+      kernels_(model, peaks_.data()),
+      tables_(model),
+      waves_(model),
+      floors_(model) {
   set_options(options);
 }
 
@@ -40,17 +43,33 @@ void Stepper<Real>::run_stage(const StagePlan& plan, const Dispatch& dispatch) {
   kernels_.advance_fields(plan, dispatch);
   if (passenger_) passenger_(plan, dispatch);
   kernels_.apply_walls(plan, dispatch);
-  const Work project = [&] {
-    kernels_.find_potential(plan, dispatch);
-    kernels_.correct(plan, dispatch);
-    kernels_.update_surface_layer(plan, dispatch);
+  if (plan.ends_step()) take_limited_substeps(dispatch);
+
+  const Work surface = [&] { kernels_.update_surface_layer(plan, dispatch); };
+  const Work forcing = [&] {
+    tables_.update(plan, options().strategy == Strategy::precompute, false, dispatch);
   };
-  const Work prepare_next = [&] { kernels_.update_forcing(plan, false, dispatch); };
-  if (kernels_.forcing_needs_wind()) {
-    project();
-    prepare_next();
-  } else {
-    alongside(project, prepare_next);
+  const bool forcing_waits = tables_.waits_for_projection(plan);
+  alongside(
+      [&] {
+        kernels_.find_potential(plan, dispatch);
+        kernels_.correct(plan, dispatch);
+        if (!forcing_waits) surface();
+      },
+      [&] {
+        if (!forcing_waits) forcing();
+        if (plan.ends_step()) queue_survey(dispatch);
+      });
+  if (forcing_waits) alongside(forcing, surface);
+}
+
+template <class Real>
+void Stepper<Real>::take_limited_substeps(const Dispatch& dispatch) {
+  if (!has_limiter(model_.setup)) return;
+  const int count = limited_substeps(model_.setup);
+  for (int n = 0; n < count; ++n) {
+    tables_.update_for(limited_substep(n, count), dispatch);
+    kernels_.advance_limited(limited_substep(n, count), dispatch);
   }
 }
 
@@ -62,24 +81,24 @@ void Stepper<Real>::queue_step(const Dispatch& dispatch) {
 }
 
 template <class Real>
-Rates<double> Stepper<Real>::step(const StepSpan& span) {
+FlowRates Stepper<Real>::step(const StepSpan& span) {
   if (!warm_ || options().launch != Launch::graph) return step(span, run_kernel);
   if (!replay_) replay_.emplace([this] { queue_step(run_kernel); });
   write_inputs(span);
   (*replay_)();
-  return wait_for_rates();
+  return conclude();
 }
 
 template <class Real>
-Rates<double> Stepper<Real>::step(const StepSpan& span, const Dispatch& dispatch) {
+FlowRates Stepper<Real>::step(const StepSpan& span, const Dispatch& dispatch) {
   write_inputs(span);
   queue_step(dispatch);
   warm_ = true;
-  return wait_for_rates();
+  return conclude();
 }
 
 template <class Real>
-Rates<double> Stepper<Real>::settle(double time) {
+FlowRates Stepper<Real>::settle(double time) {
   write_inputs(StepSpan::at(time));
   queue_inputs();
   const Layout& layout = model_.layout;
@@ -90,8 +109,12 @@ Rates<double> Stepper<Real>::settle(double time) {
   kernels_.find_potential(settling, run_kernel);
   kernels_.correct(settling, run_kernel);
   derive_from_state();
+  queue_survey(run_kernel);
   queue_peaks();
-  return wait_for_rates();
+  // The floors must be those of this state, not of the one that it replaced.
+  gather();
+  write_inputs(StepSpan::at(time));
+  return conclude();
 }
 
 template <class Real>
@@ -100,14 +123,15 @@ void Stepper<Real>::restore(double time) {
   queue_inputs();
   kernels_.exchange_scalars();
   derive_from_state();
-  device().fence();
+  queue_survey(run_kernel);
+  gather();
 }
 
 template <class Real>
 void Stepper<Real>::diagnose(double time, double length) {
   write_inputs(StepSpan::at(time, length));
   queue_inputs();
-  kernels_.update_forcing(settling, true, run_kernel);
+  refresh_tables();
   kernels_.advance_fields(stages[0], run_kernel);
   kernels_.apply_walls(stages[0], run_kernel);
   kernels_.find_potential(stages[0], run_kernel);
@@ -121,6 +145,7 @@ void Stepper<Real>::rehearse(double time, double length, const Dispatch& dispatc
   queue_inputs();
   run_stage(stages[0], run_kernel);
   run_stage(stages[1], dispatch);
+  queue_survey(dispatch);
   device().fence();
 }
 
@@ -130,7 +155,7 @@ void Stepper<Real>::set_options(const LaunchOptions& options) {
   // MPI calls cannot be recorded.
   if (ranks::count() > 1 && complete.launch == Launch::graph) complete.launch = Launch::stream;
   kernels_.set_options(complete);
-  kernels_.update_forcing(settling, true, run_kernel);  // the last strategy may have kept no table
+  refresh_tables();  // the last strategy may have kept no table
   warm_ = false;
   replay_.reset();
 }
@@ -138,12 +163,19 @@ void Stepper<Real>::set_options(const LaunchOptions& options) {
 template <class Real>
 void Stepper<Real>::derive_from_state() {
   kernels_.update_surface_layer(settling, run_kernel);
-  kernels_.update_forcing(settling, true, run_kernel);
+  refresh_tables();
+}
+
+template <class Real>
+void Stepper<Real>::refresh_tables() {
+  tables_.update(settling, true, true, run_kernel);
 }
 
 template <class Real>
 void Stepper<Real>::write_inputs(const StepSpan& span) {
-  model_.step_inputs.write({host_inputs_.data(), host_inputs_.size()}, span);
+  const std::span values(host_inputs_.data(), host_inputs_.size());
+  model_.step_inputs.write(values, span);
+  floors_.choose(values);
 }
 
 template <class Real>
@@ -157,12 +189,37 @@ void Stepper<Real>::queue_peaks() {
 }
 
 template <class Real>
-Rates<double> Stepper<Real>::wait_for_rates() {
+void Stepper<Real>::queue_survey(const Dispatch& dispatch) {
+  waves_.measure(dispatch);
+  floors_.survey(dispatch);
+}
+
+/// Waits for the device, and joins all that the ranks found in one message.
+template <class Real>
+FlowRates Stepper<Real>::gather() {
   device().fence();
   const Rates<double> own = host_peaks_.data()->rates();
-  std::array all{own.advection, own.diffusion, own.frequency_squared};
+  std::vector<double> all{own.advection, own.diffusion, own.frequency_squared};
+  all.resize(all.size() + floors_.count() + waves_.levels());
+  const std::span layering = std::span(all).last(waves_.levels());
+  const std::span standings = std::span(all).subspan(3, floors_.count());
+  floors_.read(standings);
+  waves_.read(layering);
   ranks::max(all);
-  return {all[0], all[1], all[2]};
+  floors_.note(standings);
+  return {{all[0], all[1], all[2]}, waves_.frequency(layering)};
+}
+
+template <class Real>
+FlowRates Stepper<Real>::conclude() {
+  const FlowRates rates = gather();
+  // Lifting could hide a value that is not finite.
+  if (rates.are_finite() && floors_.lift(kernels_.tracer_slab(model_.layout.levels))) {
+    kernels_.exchange_scalars();
+    derive_from_state();
+    device().fence();
+  }
+  return rates;
 }
 
 template class Stepper<float>;

@@ -2,7 +2,11 @@
 
 #include <optional>
 
+#include "solver/step/floor_keeper.hpp"
+#include "solver/step/forcing_tables.hpp"
 #include "solver/step/stage_kernels.hpp"
+#include "solver/step/step_limit.hpp"
+#include "solver/step/waves.hpp"
 
 namespace slabflow {
 
@@ -13,13 +17,13 @@ class Stepper {
   Stepper(const Model<Real>& model, const LaunchOptions& options);
 
   /// Takes one step, waits for it, and returns the rates of the new state.
-  Rates<double> step(const StepSpan& span);
+  FlowRates step(const StepSpan& span);
 
   /// The same with each kernel passed through `dispatch`.
-  Rates<double> step(const StepSpan& span, const Dispatch& dispatch);
+  FlowRates step(const StepSpan& span, const Dispatch& dispatch);
 
   /// Projects the state as it stands, and derives all that goes with it.
-  Rates<double> settle(double time);
+  FlowRates settle(double time);
 
   /// Derives only what a checkpoint leaves out.
   void restore(double time);
@@ -31,7 +35,7 @@ class Stepper {
   void complete_halos() { kernels_.exchange_velocity(); }
 
   /// For timing single kernels: the middle stage, which changes only scratch copies and the eddy
-  /// viscosity.
+  /// viscosity, and the survey that ends a step.
   void rehearse(double time, double length, const Dispatch& dispatch);
 
   [[nodiscard]] const StageKernels<Real>& kernels() const { return kernels_; }
@@ -50,18 +54,25 @@ class Stepper {
  private:
   void queue_step(const Dispatch& dispatch);
   void run_stage(const StagePlan& plan, const Dispatch& dispatch);
+  void take_limited_substeps(const Dispatch& dispatch);
   void derive_from_state();
+  void refresh_tables();
 
   void write_inputs(const StepSpan& span);
   void queue_inputs();
+  void queue_survey(const Dispatch& dispatch);
   void queue_peaks();
-  Rates<double> wait_for_rates();
+  FlowRates gather();
+  FlowRates conclude();
 
   const Model<Real>& model_;
   PinnedArray<double> host_inputs_;
   DeviceArray<Peaks> peaks_;
   PinnedArray<Peaks> host_peaks_;
   StageKernels<Real> kernels_;
+  ForcingTables<Real> tables_;
+  Waves<Real> waves_;
+  FloorKeeper<Real> floors_;
   Passenger passenger_;
   bool warm_ = false;  ///< every kernel has run, so a step can be recorded
   std::optional<Replay> replay_;

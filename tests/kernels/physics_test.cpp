@@ -13,6 +13,7 @@ namespace slabflow {
 namespace {
 
 double saturated(double temperature, double pressure) {
+  temperature = std::max(temperature, coldest_air);
   const double vapour = 611.2 * std::exp(17.67 * (temperature - 273.15) / (temperature - 29.65));
   const double ratio = constants::dry_gas / constants::vapour_gas;
   return vapour >= pressure ? 1 : ratio * vapour / (pressure - (1 - ratio) * vapour);
@@ -44,7 +45,7 @@ Air<Real> air_of(double cold, double pressure) {
 }
 
 TEST(Saturation, HasAnExponentialAsGoodAsItsCommentSays) {
-  for (int n = -1799; n < 500; ++n) {
+  for (int n = -1799; n < 800; ++n) {
     ASSERT_NEAR(bounded_exp(n / 100.0) / std::exp(n / 100.0), 1, 1e-9) << n;
   }
 }
@@ -56,8 +57,7 @@ TEST(Saturation, AdjustmentMatchesBisectionInRealClouds) {
         const double total = std::max(saturated(cold, pressure) + excess, 0.0);
         const double wanted = cloud_water_by_bisection(cold, total, pressure);
         SCOPED_TRACE(testing::Message() << cold << " K, " << pressure << " Pa, " << excess);
-        EXPECT_NEAR(condense(air_of<double>(cold, pressure), 0.0, total).water, wanted,
-                    excess > 1e-3 ? 1e-7 : 1e-10);
+        EXPECT_NEAR(condense(air_of<double>(cold, pressure), 0.0, total).water, wanted, 1e-10);
         EXPECT_NEAR(condense(air_of<float>(cold, pressure), 0.0F, static_cast<float>(total)).water,
                     wanted, 2e-7);
       }
@@ -65,14 +65,19 @@ TEST(Saturation, AdjustmentMatchesBisectionInRealClouds) {
   }
 }
 
-TEST(Saturation, AdjustmentStaysFiniteAndBoundedInSinglePrecision) {
-  for (int cold = 100; cold <= 500; cold += 7) {
+TEST(Saturation, AdjustmentConvergesForAnyAirThatACaseMayHave) {
+  for (int cold = 100; cold <= 700; cold += 7) {
     for (const double pressure : {1e2, 5e3, 2e4, 6e4, 1e5, 1e6}) {
-      for (const float total : {-1e-3F, 0.0F, 1e-9F, 1e-4F, 0.01F, 0.05F, 0.2F}) {
+      for (const float total : {-1e-3F, 0.0F, 1e-9F, 1e-4F, 0.01F, 0.03F, 0.05F, 0.1F, 0.2F}) {
+        SCOPED_TRACE(testing::Message() << cold << " K, " << pressure << " Pa, " << total);
+        const double wanted = cloud_water_by_bisection(cold, std::max(total, 0.0F), pressure);
         const Air<float> air = air_of<float>(cold, pressure);
         const float water = condense(air, 0.0F, total).water;
-        ASSERT_TRUE(water >= 0 && water <= std::max(total, 0.0F)) << cold << " K, " << total;
+        ASSERT_TRUE(water >= 0 && water <= std::max(total, 0.0F));
         ASSERT_TRUE(std::isfinite(moist_response(air, 0.0F, total)(1, 1)));
+        ASSERT_NEAR(water, wanted, 3e-7);
+        ASSERT_NEAR(condense(air_of<double>(cold, pressure), 0.0, double{total}).water, wanted,
+                    1e-9);
       }
     }
   }

@@ -22,7 +22,8 @@ def functions():
 def test_plain_rows_have_vector_arithmetic(functions):
     rows = {name: body for name, body in functions.items() if "7run_row" in name}
     assert len(rows) >= 2
-    assert [name for name, body in rows.items() if len(re.findall(r"subp[sd] ", body)) < 2] == []
+    arithmetic = re.compile(r"(?:add|sub)\d*p[sd] ")
+    assert [name for name, body in rows.items() if len(arithmetic.findall(body)) < 2] == []
 
 
 def test_lanes_take_their_square_roots_together(functions):

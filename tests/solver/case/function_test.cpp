@@ -80,8 +80,8 @@ TEST(Formula, StaysWithinItsBounds) {
 
 TEST(Function, HasTightBoundsWhereTimeAppearsOnce) {
   const auto expect = [](const Function& function, Interval span, double low, double high) {
-    EXPECT_DOUBLE_EQ(function.bounds(2, span).low, low);
-    EXPECT_DOUBLE_EQ(function.bounds(2, span).high, high);
+    EXPECT_NEAR(function.bounds(2, span).low, low, 1e-15);
+    EXPECT_NEAR(function.bounds(2, span).high, high, 1e-15);
   };
   expect(Function::formula("z * sin(t)"), {0, 3}, 0, 2);
   expect(Function::formula("exp(-(t - 5)^2)"), {4, 7}, std::exp(-4), 1);

@@ -165,7 +165,7 @@ TEST(Differences, NameWhatShapesTheFlow) {
   EXPECT_THAT(against({"grid.cells=[8,8,8]", "noise.below=unset", "time.cfl=1"}),
               ElementsAre("grid.cells: [128, 128, 128] before, [8, 8, 8] now",
                           "noise.below: 300 before, not set now", "time.cfl: 1.2 before, 1 now"));
-  EXPECT_THAT(against({"initial.v=1e-300"}), ElementsAre("initial.v: 0 before, 1e-300 now"));
+  EXPECT_THAT(against({"initial.w=1e-300"}), ElementsAre("initial.w: 0 before, 1e-300 now"));
 }
 
 TEST(Canned, RunOnAnyGridAndFromTheirSettings) {

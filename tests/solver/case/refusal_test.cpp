@@ -144,7 +144,7 @@ TEST(Refusal, OfAbsurdValues) {
       {"time.end=inf", "time.end: must lie between"},
       {"time.end=0", "time.end: must lie between"},
       {"time.end=true", "must be a number, but is `true`"},
-      {"time.cfl=100", "time.cfl: must lie between"},
+      {"time.cfl=100", "time.cfl: is 100, but upwind5 advection is stable only up to 1.43"},
       {"physics.viscosity=-1e-5", "but is -1e-05"},
       {"physics.viscosity=1e300", "physics.viscosity: must lie between"},
       {"grid.cells=[4,0,4]", "grid.cells: must lie between 1 and 1000000"},

@@ -89,8 +89,8 @@ double parcels_gain(const Settings& flow) {
 
 TEST(Cloud, IsCompressedNowhere) {
   EXPECT_LT(parcels_gain(dns()), 1e-4);
-  // Here the test's own estimate of the density gradient sets the limit.
-  EXPECT_LT(parcels_gain(moist()), 1e-3);
+  // Here the test's own estimate of the density gradient sets the limit. Subsidence would converge.
+  EXPECT_LT(parcels_gain(moist() + "forcing.subsidence = 0"), 1e-3);
 }
 
 TEST(Cloud, StartsInItsBoxAndAlikeInBothPrecisions) {

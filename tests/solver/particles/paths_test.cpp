@@ -145,6 +145,34 @@ TEST(Paths, OverTheGroundAreTheSameInAMovingFrame) {
   EXPECT_NEAR(trial.series("particle_y"), 12.5, 1e-7);
 }
 
+TEST(Paths, WaitOverTheGroundInAMovingFrame) {
+  Trial trial(still_air() + wind(2, 1) + fixed_step(1) + "forcing.frame_velocity = [3, -1]" +
+              particles_at({{10, 10, 5}}) + "particles.release = 40.5");
+  EXPECT_LT(gap_from(trial.take_steps(40), {{10 - 120, 10 + 40, 5}}), 1e-11);
+  EXPECT_NEAR(trial.series("particle_x"), 10, 1e-7);
+  EXPECT_LT(gap_from(trial.take_steps(2), {{13 - 126, 11.5 + 42, 5}}), 1e-11);
+  EXPECT_NEAR(trial.series("particle_y"), 11.5, 1e-7);
+}
+
+TEST(Paths, FeelEveryLevelThatTheyFallThroughInAStep) {
+  // The drift is the integral of u over the fall, divided by the speed of falling.
+  const Settings shear = still_air() + cells(2, 1, 40) + "grid.z_faces = '40 * s'" +
+                         "initial.u = 'sin(pi * z / 10)^2'\nparticles.settling = 4" +
+                         particles_at({{10, 10, 30}});
+  for (const Settings& step : {Settings{}, fixed_step(25)}) {
+    Trial trial(shear + step);
+    EXPECT_GE(trial->step_limit(), 16);
+    EXPECT_LT(gap_from(trial.run_to(50), {{10 + 15.0 / 4, 10, 0}}), 0.01);
+  }
+}
+
+TEST(Paths, SinkWithTheAir) {
+  Trial trial(still_air() + fixed_step(1) + "forcing.subsidence = '-0.01 * z'" +
+              particles_at({{10, 10, 39.5}, {10, 10, 0.2}}));
+  const double left = std::exp(-0.5);
+  EXPECT_LT(gap_from(trial.run_to(50), {{10, 10, 39.5 * left}, {10, 10, 0.2 * left}}), 1e-6);
+}
+
 TEST(Samples, AreLinearBetweenCellCentresAndPickedByStride) {
   Trial trial(still_air() + R"toml(
     physics.thermodynamics = "dry"

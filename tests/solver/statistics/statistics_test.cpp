@@ -191,5 +191,24 @@ TEST(BoundaryLayerDepth, IsWhereTheStressEndsOrTheHeatFluxIsLeast) {
   EXPECT_EQ(heated.series("boundary_layer_depth"), 40);
 }
 
+TEST(BoundaryLayer, EndsBelowCumulusAndAboveAClosedDeck) {
+  // Diffusion carries heat down most strongly at 1500 m, and before that at 500 m.
+  const Settings layered = R"toml(
+      grid.cells = [1, 1, 40]
+      grid.size = [100, 100, 2000]
+      physics.diffusivity = 1
+      physics.thermodynamics = "moist"
+      initial.theta = "300 + tanh((z - 500) / 100) + 3 * tanh((z - 1500) / 100)"
+      initial.qt = 0.002
+      bottom.theta = { flux = 0.01 }
+      bottom.qt = { flux = 5e-5 }
+      top.theta = { flux = 0 }
+      top.qt = { flux = 0 })toml";
+  EXPECT_EQ(Trial(layered).series("boundary_layer_depth"), 500);
+  Trial overcast(layered + "initial.qt = 0.014");
+  ASSERT_EQ(overcast.series("cloud_cover"), 1);
+  EXPECT_EQ(overcast.series("boundary_layer_depth"), 1500);
+}
+
 }  // namespace
 }  // namespace slabflow::test

@@ -1,10 +1,11 @@
 slabflow_test(
   step
-  SOURCES agreement_test.cpp invariants_test.cpp limits_test.cpp properties_test.cpp
+  SOURCES agreement_test.cpp invariants_test.cpp limits_test.cpp pace_test.cpp properties_test.cpp
   LINK test_support)
 slabflow_test(
   physics
-  SOURCES atmosphere_test.cpp convection_test.cpp convergence_test.cpp surface_test.cpp
+  SOURCES atmosphere_test.cpp convection_test.cpp convergence_test.cpp floors_test.cpp
+          large_scale_test.cpp surface_test.cpp
   LINK test_support)
 slabflow_test(precision SOURCES precision_test.cpp LINK test_support)
 

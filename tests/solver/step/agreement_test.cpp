@@ -94,7 +94,8 @@ TEST_P(Profiling, TimesEveryKernelAndLeavesTheFlowAlone) {
 
   for (const KernelProfile& kernel : kernels) {
     SCOPED_TRACE(kernel.name);
-    EXPECT_EQ(kernel.launches % 3, 0);
+    const bool surveys = kernel.name == "stratification" || kernel.name == "least_values";
+    EXPECT_GE(kernel.launches, surveys ? 1 : 3);
     EXPECT_EQ(kernel.registers > 0, machine::is_gpu());
     if (kernel.name == "tracers") continue;
     const KernelProfile alone = timed->profile_kernel(kernel.name, 2, timed->step_limit(), {});

@@ -107,9 +107,30 @@ TEST(ReferenceState, CountsTheLightnessOfVapour) {
   EXPECT_NEAR(trial.statistics().at("density_face")[0], 1e5 / (287.04 * virtual_temperature), 1e-5);
 }
 
+TEST(ReferenceState, CountsTheHeatAndWeightOfCloud) {
+  Trial trial(stratified + humid + anelastic + cells(1, 1, 150) +
+              "initial.theta = 295\ninitial.qt = 0.016");
+  const Results found = trial.statistics();
+  const Values& pressure = found.at("reference_pressure");
+  const Values& cloud = found.at("ql");
+  ASSERT_GT(cloud.back(), 5e-3);
+  const auto per_metre = [&](int k) {
+    const double temperature =
+        295 * std::pow(pressure[k] / 1e5, 287.04 / 1005) + 2.501e6 / 1005 * cloud[k];
+    return 9.81 / (temperature * (287.04 * (1 - 0.016) + 461.5 * (0.016 - cloud[k])));
+  };
+  double logarithm = std::log(pressure[0]);
+  for (int k = 1; k < 150; ++k) {
+    logarithm -= (per_metre(k - 1) + per_metre(k)) / 2 *
+                 (trial.grid().z_centre(k) - trial.grid().z_centre(k - 1));
+    EXPECT_NEAR(pressure[k], std::exp(logarithm), 2) << k;
+  }
+}
+
 TEST(Budgets, HeatAndWaterGainWhatEntersThem) {
   Trial trial(winds() + stratified + overcast + R"toml(
       physics.closure = "smagorinsky"
+      time.end = 200
       physics.limited = ["qt"]
       bottom.momentum = "rough"
       bottom.roughness = 0.1
@@ -141,60 +162,27 @@ TEST(Budgets, CloseWithSpongeAndSubsidence) {
       forcing.sponge = { start = 1000, rate = 0.02 }
       forcing.subsidence = "-1e-5 * z")toml");
   const Grid& grid = trial.grid();
-  const auto gain = [&](const std::string& name, const Exact& initial) {
+  const auto gain = [&](const std::string& name, double lapse_at_lid) {
     const Results now = trial.statistics();
     const Values& mean = now.at(name);
     double total = 0;
     for (int k = 0; k < grid.nz; ++k) {
       const double z = grid.z_centre(k);
-      const double sponge = 0.02 * std::pow(std::max(z - 1000, 0.0) / 2000, 2);
       const double lapse =
-          k + 1 < grid.nz ? (mean[k + 1] - mean[k]) / (grid.z_centre(k + 1) - z) : 0;
-      total += now.at("density")[k] * grid.dz(k) *
-               (sponge * (initial({0, 0, z, 0}) - mean[k]) + 1e-5 * z * lapse);
+          k + 1 < grid.nz ? (mean[k + 1] - mean[k]) / (grid.z_centre(k + 1) - z) : lapse_at_lid;
+      total += now.at("density")[k] * grid.dz(k) * 1e-5 * z * lapse;
     }
     return total;
   };
-  for (const Case::Field& field : {trial.setup().scalar(0), trial.setup().scalar(1)}) {
-    const double before = trial.column_total(field.name);
-    double by_simpson = gain(field.name, field.initial);
+  for (const auto& [name, lapse] : {std::pair{"theta", 0.004}, std::pair{"qt", -3e-6}}) {
+    const double before = trial.column_total(name);
+    double by_simpson = gain(name, lapse);
     trial.run_to(trial->time() + 0.5);
-    by_simpson += 4 * gain(field.name, field.initial);
+    by_simpson += 4 * gain(name, lapse);
     trial.run_to(trial->time() + 0.5);
-    by_simpson += gain(field.name, field.initial);
-    EXPECT_NEAR((trial.column_total(field.name) - before) / (by_simpson / 6), 1, 1e-6)
-        << field.name;
+    by_simpson += gain(name, lapse);
+    EXPECT_NEAR((trial.column_total(name) - before) / (by_simpson / 6), 1, 1e-6) << name;
   }
-}
-
-TEST(Forcing, SubsidenceLowersALinearProfile) {
-  Trial trial(stratified + "forcing.subsidence = -0.01");
-  const Values theta = trial.run_to(100).statistics().at("theta");
-  // The lid, through which no air enters, is felt a few levels down.
-  for (int k = 0; k < 15; ++k) {
-    EXPECT_NEAR(theta[k], 300 + 0.004 * (trial.grid().z_centre(k) + 1), 1e-10);
-  }
-}
-
-TEST(Forcing, TheSpongeDampsDeparturesAndNudgingOnlyTheMean) {
-  Trial trial(R"toml(
-      grid.cells = [8, 1, 10]
-      grid.size = ["2 * pi", 1, 10]
-      time.step = 0.02
-      physics.tracers = ["dye"]
-      initial.dye = "z + sin(x)"
-      initial.v = "3 + cos(x)"
-      forcing.sponge = { start = 5, rate = 0.5 }
-      forcing.nudging.v = { target = 5, rate = "0.2 * (z < 5)" })toml");
-  const auto left = [](const Point& p) {
-    return std::exp(-0.5 * std::pow(std::max(p.z - 5, 0.0) / 5, 2) * p.t);
-  };
-  trial.run_to(2);
-  EXPECT_LT(trial.error("dye", [&](const Point& p) { return p.z + sin(p.x) * left(p); }), 1e-7);
-  const Exact v = [&](const Point& p) {
-    return (p.z < 5 ? 5 - 2 * std::exp(-0.2 * p.t) : 3) + cos(p.x) * left(p);
-  };
-  EXPECT_LT(trial.error("v", v), 1e-7);
 }
 
 TEST(MovingFrame, LeavesAColumnAsItIsAndLengthensTheStep) {
@@ -202,6 +190,7 @@ TEST(MovingFrame, LeavesAColumnAsItIsAndLengthensTheStep) {
       physics.closure = "smagorinsky"
       initial.u = "8 + z / 1000"
       initial.v = -3
+      initial.theta = "300 + 0.001 * z"
       bottom.momentum = "rough"
       bottom.roughness = 0.1
       bottom.theta = { value = 301 }

@@ -20,7 +20,7 @@ struct Convergence {
 /// A decaying roll that lies askew and drifts with the wind, and a dye on its streamlines.
 const Settings roll = R"toml(
     grid.size = ["2 * pi", "2 * pi", "pi"]
-    time.step = 0.02
+    time.step = 0.0125
     physics.viscosity = 0.1
     physics.tracers = ["dye"]
     initial.u = "1 + sin(x + y) * cos(z) / 2"
@@ -116,12 +116,14 @@ TEST(Time, IsThirdOrderWithForcingAndWallsThatVary) {
 }
 
 TEST(Time, IsThirdOrderWithTheClosureAndTheSurfaceLayer) {
-  // Stable air would switch the closure off in places, which is not smooth.
+  // Stable air would switch the closure off in places, and a tracer near zero would meet its
+  // floor. Neither is smooth.
   const Settings smooth = dry() + cells(7, 6, 8) + R"toml(
       time.max_step = 100
       initial.u = "8 + z / 100"
       initial.theta = "305 - 0.003 * z"
       noise.amplitude.theta = 0.01
+      initial.smoke = "3 + sin(2 * pi * x / 1300) * z / 1500"
       bottom.theta = { value = "307 + t / 4" }
       forcing.bulk_velocity = 15
       forcing.subsidence = "-0.1 - t / 100")toml";

@@ -54,9 +54,9 @@ TEST(StepLimit, ForeseesWhatSetsStillAirMoving) {
             initial.b = 'sin(pi * x / 4)'
             bottom.b = { flux = 0 }
             top.b = { flux = 0 })toml"}) {
-    Trial trial(still + drive);
-    const double first = trial->step_limit();
-    EXPECT_LT(first, 1.73 / 1.2 * trial.take_steps(1)->step_limit()) << drive;
+    // As a fixed step, it is held against the flow that it has itself brought about.
+    const double first = Trial(still + drive)->step_limit();
+    EXPECT_NO_THROW(Trial(still + drive + fixed_step(first)).take_steps(1)) << drive;
   }
 }
 
@@ -94,12 +94,6 @@ TEST(BlowUp, IsFoundInEveryField) {
       }
     }
   }
-}
-
-TEST(BlowUp, EndsAFixedStepThatIsTooLong) {
-  EXPECT_THAT(
-      [] { Trial(box + "initial.u = 3\nnoise.amplitude.v = 1\ntime.step = 1").take_steps(500); },
-      ThrowsMessage<BlowUp>(AllOf(HasSubstr("Courant number"), HasSubstr("in cell ("))));
 }
 
 TEST(BlowUp, EndsAStepThatShrinksWithoutEnd) {

@@ -32,6 +32,34 @@ TEST(SinglePrecision, KeepsHeatAndWaterOver100000Steps) {
   EXPECT_NEAR(trial.column_total("qt") / water, 1, 1e-4);
 }
 
+TEST(SinglePrecision, KeepsChangesOfLessThanALastPlace) {
+  // Each changes by a few hundredths of its last place in a step.
+  Trial trial(R"toml(
+      grid.cells = [1, 1, 2]
+      grid.size = [100, 100, 2000]
+      time.end = 1e3
+      time.step = 0.02
+      physics.thermodynamics = "dry"
+      physics.tracers = ["gas", "dust"]
+      physics.limited = ["dust"]
+      initial.u = 20
+      initial.theta = "280 + 0.04 * z"
+      initial.gas = 400
+      initial.dust = 30
+      bottom.theta = { flux = 0 }
+      top.theta = { flux = 0 }
+      bottom.gas = { flux = 0.1 }
+      forcing.pressure_gradient = 4e-6
+      forcing.tendency.theta = -1e-5
+      forcing.tendency.dust = 1e-5)toml",
+              in_single);
+  trial.take_steps(20'000);
+  EXPECT_NEAR(trial.field("u")[0] - 20, 1.6e-3, 2e-5);
+  EXPECT_NEAR(trial.field("theta")[1] - 340, -4e-3, 4e-5);
+  EXPECT_NEAR(trial.field("gas")[0] - 400, 0.04, 4e-4);
+  EXPECT_NEAR(trial.field("dust")[0] - 30, 4e-3, 4e-5);
+}
+
 TEST(SinglePrecision, ResolvesFaintNoiseOn300Kelvin) {
   const Settings faint = R"toml(
       grid.cells = [64, 64, 2]

@@ -67,6 +67,10 @@ TEST_P(Similarity, GivesBackTheFluxesThatMadeTheProfile) {
       for (const bool fixed : {false, true}) {
         // With a given flux a second, weaker state fits the wind. The solver takes that one.
         if (zeta > 0.39 && !by_value && !fixed) continue;
+        if (zeta < -10 && !fixed) continue;  // past the limit of free convection
+        // Convection in a cell 20 m wide supplies part of the wind.
+        const double gusts = fixed ? 0 : 1.2 * std::cbrt(std::max(flux, 0.0) * 20);
+        const double resolved = std::sqrt(1 - gusts * gusts / (wind * wind));
         const std::string condition =
             by_value ? fmt::format("value = {}", wall == "top" ? -excess : excess)
                      : fmt::format("flux = {}", flux);
@@ -76,15 +80,17 @@ TEST_P(Similarity, GivesBackTheFluxesThatMadeTheProfile) {
             fmt::format(
                 "initial.v = {1}\n{0}.momentum = 'rough'\n{0}.roughness = 0.1\n"
                 "{0}.b = {{ {2} }}",
-                wall, wind, condition) +
+                wall, resolved * wind, condition) +
+            "physics.smagorinsky_constant = 0.23" +
             (fixed ? wall + ".friction_velocity = 0.3" : "");
         SCOPED_TRACE(settings.lines);
         const Results found = Trial(settings).statistics();
         const int face = wall == "top" ? 5 : 0;
-        EXPECT_NEAR(found.at("v_flux")[face] / (friction * friction), face > 0 ? 1 : -1, 1e-3);
+        EXPECT_NEAR(found.at("v_flux")[face] / (resolved * friction * friction), face > 0 ? 1 : -1,
+                    1e-3);
         EXPECT_NEAR(found.at("b_flux")[face] / flux, 1, 1e-3);
 
-        const double shear = friction * phi_m(zeta) / (kappa * first_height);
+        const double shear = resolved * friction * phi_m(zeta) / (kappa * first_height);
         const double lapse = -flux / friction * phi_h(zeta) / (kappa * first_height);
         const double length_squared = 1 / (std::pow(0.23 * std::cbrt(20 * 20 * 8), -2) +
                                            std::pow(kappa * (first_height + roughness), -2));
@@ -135,6 +141,77 @@ TEST(SurfaceLayer, StaysBoundedInCalmAir) {
       }
     }
   }
+}
+
+TEST(SurfaceLayer, HasAFreeConvectionLimit) {
+  const Settings warm = column + rough_floor + R"toml(
+      physics.thermodynamics = "buoyancy"
+      initial.b = 0
+      bottom.b = { value = 0.1 }
+      top.b = { flux = 0 })toml";
+  const auto flux_at = [](const Settings& settings, double wind) {
+    return Trial(settings + fmt::format("initial.u = {}", wind)).series("b_flux");
+  };
+  for (const Settings& grid : {cells(3, 2, 5), cells(1, 1, 5)}) {
+    double before = 0;
+    for (const double wind : {0.0, 0.15, 0.3, 0.6, 1.0, 2.0, 4.0}) {
+      const double flux = flux_at(warm + grid, wind);
+      EXPECT_GT(flux, before * (1 - 1e-3)) << wind;
+      before = flux;
+    }
+  }
+
+  // In a calm column the only wind is the gusts of 1.2 w*, over its whole depth.
+  const double flux = flux_at(
+      warm + cells(1, 1, 5) + "grid.size = [60, 40, 700]\ngrid.z_faces = [0, 8, 30, 60, 92, 700]",
+      0);
+  const double wind = std::hypot(0.1, 1.2 * std::cbrt(flux * 700));
+  double friction = 0.1;
+  double zeta = 0;
+  for (int n = 0; n < 30; ++n) {
+    zeta = -kappa * first_height * flux / std::pow(friction, 3);
+    friction = wind / resistance(phi_m, zeta);
+  }
+  EXPECT_NEAR(friction * 0.1 / resistance(phi_h, zeta) / flux, 1, 2e-3);
+}
+
+TEST(Closure, LeavesADirectionOfOneCellOutOfItsFilter) {
+  const Settings closure = "physics.closure = 'smagorinsky'\ninitial.u = 'z / 100'";
+  for (const Settings& plane :
+       {cells(4, 1, 5) + "grid.size = [160, 1, 50]", cells(4, 1, 5) + "grid.size = [160, 900, 50]",
+        cells(1, 4, 5) + "grid.size = [3, 160, 50]"}) {
+    EXPECT_NEAR(Trial(closure + plane).field("eddy_viscosity")[9], std::pow(0.23 * 20, 2) / 100,
+                1e-12);
+  }
+}
+
+TEST(Closure, HasASmallerConstantWhereAWindBlowsOverAWall) {
+  const auto constant = [](const Settings& settings) {
+    return case_of(column + settings).physics.smagorinsky_constant;
+  };
+  EXPECT_EQ(constant(rough_floor), 0.23);
+  EXPECT_EQ(constant("initial.u = 5"), 0.23);
+  for (const char* wind :
+       {"initial.v = 'z > 50'", "forcing.pressure_gradient = 1e-3", "forcing.bulk_velocity = 2",
+        "forcing.coriolis = 1e-4\nforcing.geostrophic_u = 't / 100'"}) {
+    EXPECT_EQ(constant(rough_floor + wind), 0.1) << wind;
+    EXPECT_EQ(constant(rough_floor + wind + "physics.smagorinsky_constant = 0.2"), 0.2);
+  }
+}
+
+TEST(Closure, LeavesACoarseNeutralLayerTurbulentByDefault) {
+  Trial trial(rough_floor + R"toml(
+      grid.cells = [24, 24, 20]
+      grid.size = [1400, 800, 500]
+      time.end = 1e4
+      physics.closure = "smagorinsky"
+      initial.u = 9
+      noise.amplitude.u = 0.6
+      noise.amplitude.v = 0.6
+      forcing.pressure_gradient = 3e-4
+      forcing.frame_velocity = [6, 0])toml");
+  const Results found = trial.run_to(5000).statistics();
+  EXPECT_GT(found.at("u_flux_resolved")[5] / found.at("u_flux")[5], 0.7);
 }
 
 TEST(Closure, IsSmagorinskysWithWallDampingAndStratification) {

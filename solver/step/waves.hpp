@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+
+#include "solver/model/model.hpp"
+#include "solver/model/stage_plan.hpp"
+
+namespace slabflow {
+
+/// Finds the frequency of the fastest gravity wave. A sharp inversion has a large N, but holds no
+/// wave that fast, since the grid's shortest wave reaches beyond it.
+template <class Real>
+class Waves {
+ public:
+  explicit Waves(const Model<Real>& model);
+
+  /// Queues a sample of the state's N^2, for which the scalars need their halos.
+  void measure(const Dispatch& dispatch) const;
+
+  /// 0 if the case can have no waves.
+  [[nodiscard]] int levels() const { return rows_ > 0 ? model_.layout.nz : 0; }
+
+  /// Once the device is done: sets this rank's levels of `profile` to their mean N^2, if stable.
+  void read(std::span<double> profile) const;
+
+  /// From the profile of all ranks, which it overwrites.
+  [[nodiscard]] double frequency(std::span<double> profile) const;
+
+ private:
+  /// A row of the factored matrix 1 - (d / dz)^2 / k^2.
+  struct Row {
+    double below;
+    double per_pivot;
+    double above;
+  };
+
+  const Model<Real>& model_;
+  int rows_;
+  int columns_;
+  PinnedArray<float> samples_;  ///< [own level][row]
+  std::vector<Row> smoothing_;
+};
+
+}  // namespace slabflow
