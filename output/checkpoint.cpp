@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -22,20 +21,9 @@ Path piece_path(const Path& path, int piece) {
   return Path(path).replace_extension().concat(fmt::format("_r{}.nc", piece));
 }
 
-std::string trailer(uLong checksum) {
-  return fmt::format("slabflow crc32 {:08x}\n", checksum);
-}
-
 /// The line that should follow the first `size` bytes.
 std::string trailer_for(const Descriptor& file, std::size_t size) {
-  std::vector<char> buffer(std::min(size, std::size_t{1} << 20));
-  uLong checksum = 0;
-  for (std::size_t done = 0; done < size; done += buffer.size()) {
-    buffer.resize(std::min(buffer.size(), size - done));
-    file.read(done, buffer);
-    checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(buffer.data()), buffer.size());
-  }
-  return trailer(checksum);
+  return fmt::format("slabflow crc32 {:08x}\n", file.checksum(0, size));
 }
 
 CheckpointHeader read_header(const NetcdfFile& file, const Path& path) {
@@ -94,16 +82,25 @@ void CheckpointWriter::add_list(const Array& array) {
   if (array.count > 0) file_.write_all(array.name, array.data.get());
 }
 
+void CheckpointWriter::add_statistics(const StatisticsMark& mark) {
+  file_.set_integers("statistics", std::array{mark.records, mark.checksum});
+}
+
 void CheckpointWriter::finish() {
   file_.close();
-  const Descriptor bytes(draft_.path(), O_RDWR);
+  Descriptor bytes(draft_.path(), O_RDWR);
   bytes.write(bytes.size(), trailer_for(bytes, bytes.size()));
-  bytes.sync();
+  bytes.close();
+}
+
+void CheckpointWriter::sync() {
+  Descriptor(draft_.path(), O_RDONLY).sync();
+  synced_ = true;
 }
 
 void CheckpointWriter::publish() {
   draft_.publish();
-  Descriptor(draft_.path().parent_path(), O_RDONLY).sync();
+  if (synced_) Descriptor(draft_.path().parent_path(), O_RDONLY).sync();
 }
 
 void CheckpointReader::verify(const Path& path, int piece) {
@@ -113,7 +110,7 @@ void CheckpointReader::verify(const Path& path, int piece) {
   };
   if (!std::filesystem::exists(file)) refuse("is missing");
   const Descriptor bytes(file, O_RDONLY);
-  auto found = trailer(0);
+  auto found = trailer_for(bytes, 0);
   if (bytes.size() < found.size()) refuse("is damaged: it is cut short");
   const auto size = bytes.size() - found.size();
   bytes.read(size, found);
@@ -140,6 +137,13 @@ void CheckpointReader::verify_piece(int piece) const {
     throw DamagedCheckpoint(
         fmt::format("checkpoint {} is damaged: it belongs to another checkpoint", path.string()));
   }
+}
+
+std::optional<StatisticsMark> CheckpointReader::statistics() const {
+  const auto file = open(0);
+  if (!file.has_attribute("statistics")) return std::nullopt;
+  const auto numbers = file.integers("statistics");
+  return StatisticsMark{numbers.at(0), numbers.at(1)};
 }
 
 bool CheckpointReader::has(const std::string& name) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "output/host_data.hpp"
 #include "output/lattice.hpp"
 #include "output/netcdf_file.hpp"
+#include "output/statistics_file.hpp"
 
 /// A checkpoint is one NetCDF-4 file per rank, each closed by a checksum. docs/output.md has the
 /// format. The first piece takes its name last, so its name vouches for the others.
@@ -45,13 +47,20 @@ class CheckpointWriter {
   /// Any number of values that belong to the piece's rank, such as its particles.
   void add_list(const Array& array);
 
-  /// Returns when the piece is on disk, still under a temporary name.
+  /// The statistics that precede the checkpoint. For the first piece.
+  void add_statistics(const StatisticsMark& mark);
+
+  /// Closes the piece, still under a temporary name.
   void finish();
+
+  /// Returns when the finished piece would outlast a power cut, as will its name once it has one.
+  void sync();
   void publish();
 
  private:
   Draft draft_;
   NetcdfFile file_;
+  bool synced_ = false;
 };
 
 /// Reads a checkpoint from any number of ranks, whatever number wrote it.
@@ -68,6 +77,8 @@ class CheckpointReader {
 
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] const CheckpointHeader& header() const { return header_; }
+  /// Nothing if the run wrote no statistics, or is of release 0.1.
+  [[nodiscard]] std::optional<StatisticsMark> statistics() const;
   [[nodiscard]] bool has(const std::string& name) const;
   [[nodiscard]] Number number(const std::string& name) const;
   [[nodiscard]] double offset(const std::string& name) const;

@@ -4,18 +4,38 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <fstream>
+#include <future>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 namespace slabflow::output {
+namespace {
+
+constexpr std::string_view alias_prefix = "/proc/self/fd/";
+
+}  // namespace
+
+Path shown(const Path& path) {
+  const std::string& text = path.native();
+  if (!text.starts_with(alias_prefix)) return path;
+  const auto rest = std::min(text.find('/', alias_prefix.size()), text.size());
+  std::error_code error;
+  auto target = std::filesystem::read_symlink(text.substr(0, rest), error);
+  return error ? path : target.concat(text.substr(rest));
+}
 
 void fail(std::string_view action, const Path& path, std::string_view cause) {
   const auto text = cause.empty() ? std::generic_category().message(errno) : std::string(cause);
-  throw std::runtime_error(fmt::format("cannot {} {}: {}", action, path.string(), text));
+  throw std::runtime_error(fmt::format("cannot {} {}: {}", action, shown(path).string(), text));
 }
 
 Descriptor::Descriptor(Path path, int flags)
@@ -24,13 +44,21 @@ Descriptor::Descriptor(Path path, int flags)
 }
 
 Descriptor::~Descriptor() {
-  ::close(descriptor_);
+  if (descriptor_ >= 0) ::close(descriptor_);
 }
 
-std::size_t Descriptor::size() const {
+void Descriptor::close() {
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail("write", path_);
+}
+
+Path Descriptor::alias() const {
+  return fmt::format("{}{}", alias_prefix, descriptor_);
+}
+
+Descriptor::Stamp Descriptor::stamp() const {
   struct stat status{};
   if (::fstat(descriptor_, &status) != 0) fail("read", path_);
-  return status.st_size;
+  return {status.st_dev, status.st_ino, static_cast<std::size_t>(status.st_size)};
 }
 
 void Descriptor::read(std::size_t offset, std::span<char> bytes) const {
@@ -49,9 +77,38 @@ void Descriptor::write(std::size_t offset, std::string_view bytes) const {
   }
 }
 
-void Descriptor::reserve_more(std::size_t bytes) const {
-  errno = ::posix_fallocate(descriptor_, size(), bytes);
-  if (errno != 0) fail("write", path_);
+void Descriptor::read_blocks(std::size_t begin, std::size_t end,
+                             const std::function<void(std::size_t, std::string_view)>& take) const {
+  constexpr std::size_t fits_the_cache = 1 << 18;
+  std::string block(std::min(end - begin, fits_the_cache), '\0');
+  for (std::size_t offset = begin; offset < end; offset += block.size()) {
+    block.resize(std::min(block.size(), end - offset));
+    read(offset, block);
+    take(offset, block);
+  }
+}
+
+std::uint32_t Descriptor::checksum(std::size_t begin, std::size_t end) const {
+  constexpr std::size_t least_share = 1 << 23;
+  const std::size_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
+  const std::size_t share = std::max(least_share, (end - begin) / threads + 1);
+  std::vector<std::future<uLong>> parts;
+  for (std::size_t first = begin; first < end; first += share) {
+    parts.push_back(std::async(first == begin ? std::launch::deferred : std::launch::async, [=,
+                                                                                             this] {
+      uLong sum = 0;
+      read_blocks(first, std::min(first + share, end), [&](std::size_t, std::string_view block) {
+        sum = crc32_z(sum, reinterpret_cast<const Bytef*>(block.data()), block.size());
+      });
+      return sum;
+    }));
+  }
+  uLong sum = 0;
+  for (std::size_t first = begin; auto& part : parts) {
+    sum = crc32_combine(sum, part.get(), static_cast<z_off_t>(std::min(share, end - first)));
+    first += share;
+  }
+  return static_cast<std::uint32_t>(sum);
 }
 
 void Descriptor::sync() const {
@@ -64,6 +121,8 @@ Draft::Draft(Path final_path)
   std::error_code error;
   std::filesystem::create_directories(path_.parent_path(), error);
   if (error) fail("write", final_path_, error.message());
+  // What a killed run left here may be a link, or shared with a copy of the run.
+  ::unlink(path_.c_str());
 }
 
 Draft::~Draft() {
@@ -76,23 +135,47 @@ void Draft::publish() {
 
 void write_text(const Path& path, std::string_view text) {
   Draft draft(path);
-  Descriptor(draft.path(), O_WRONLY | O_CREAT | O_TRUNC).write(0, text);
+  Descriptor file(draft.path(), O_WRONLY | O_CREAT | O_TRUNC);
+  file.write(0, text);
+  file.close();
   draft.publish();
 }
 
+std::string read_text(const Path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
+
 void UnsyncedFiles::add(const Path& path) {
-  // A run without checkpoints must not remember every file for ever.
-  constexpr std::size_t most = 4096;
+  constexpr std::size_t most = 4096;  // so that no checkpoint has a long wait
   if (paths_.size() >= most) sync();
   paths_.insert(path);
   paths_.insert(path.parent_path());
+  if (path.extension() != ".nc" && path.extension() != ".toml") return;
+  std::error_code gone_already;
+  sizes_[path.native()] = std::filesystem::file_size(path, gone_already);
 }
 
 void UnsyncedFiles::sync() {
   for (const auto& path : std::exchange(paths_, {})) {
-    // Users may move finished output away while the run goes on.
-    if (std::filesystem::exists(path)) Descriptor(path, O_RDONLY).sync();
+    try {
+      Descriptor(path, O_RDONLY).sync();
+    } catch (const std::runtime_error&) {
+      // Users may move finished output away while the run goes on.
+      if (std::filesystem::exists(path)) throw;
+    }
   }
+}
+
+std::vector<Path> UnsyncedFiles::altered() const {
+  std::vector<Path> found;
+  for (const auto& [path, size] : sizes_) {
+    std::error_code gone;
+    if (std::filesystem::file_size(path, gone) != size || gone) found.emplace_back(path);
+  }
+  std::ranges::sort(found);
+  return found;
 }
 
 }  // namespace slabflow::output

@@ -86,7 +86,7 @@ void NetcdfFile::add_time_and_title(const std::string& title, std::size_t times)
   set_text(global, "title", title);
   set_text(global, "source", "slabflow " SLABFLOW_VERSION);
   add_dimension("time", times);
-  add_variable("time", Number::float64, {"time"}, "s", "time since the start");
+  add_variable("time", Number::float64, {"time"}, "s", "simulated time");
 }
 
 void NetcdfFile::set_text(const std::string& variable, const char* attribute,
@@ -140,6 +140,11 @@ void NetcdfFile::read_all(const std::string& variable, void* values) const {
 bool NetcdfFile::has(const std::string& variable) const {
   int id = 0;
   return nc_inq_varid(id_, variable.c_str(), &id) == NC_NOERR;
+}
+
+bool NetcdfFile::has_attribute(const char* attribute) const {
+  int id = 0;
+  return nc_inq_attid(id_, NC_GLOBAL, attribute, &id) == NC_NOERR;
 }
 
 Number NetcdfFile::number(const std::string& variable) const {

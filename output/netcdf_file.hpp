@@ -56,6 +56,7 @@ class NetcdfFile {
   void read_all(const std::string& variable, void* values) const;
 
   [[nodiscard]] bool has(const std::string& variable) const;
+  [[nodiscard]] bool has_attribute(const char* attribute) const;
   [[nodiscard]] Number number(const std::string& variable) const;
   [[nodiscard]] Names dimensions(const std::string& variable) const;
   [[nodiscard]] std::size_t length(const std::string& dimension) const;

@@ -48,6 +48,7 @@ struct Member {
   Path path;
   std::int64_t number = 0;
   bool whole = false;  ///< neither a piece nor a draft
+  bool draft = false;
 };
 
 /// The files whose names are exactly what `Series::file` gives.
@@ -64,8 +65,10 @@ std::vector<Member> members_of(const Series& series) {
     if (take_prefix(rest, "_r") && !take_number(rest, rank.emplace())) continue;
     if (std::ranges::find(extensions, rest) == extensions.end()) continue;
     if (series.file(number, rest, rank).filename() != name || fs::is_directory(path)) continue;
-    members.push_back({path, number, !draft && !rank});
+    members.push_back({path, number, !draft && !rank, draft});
   }
+  // A kill between two removals must not leave a file that lacks its pieces.
+  std::ranges::partition(members, &Member::whole);
   return members;
 }
 
@@ -74,6 +77,21 @@ bool is_slice_name(std::string_view name) {
   double position = 0;
   return (take_axis("slice_x_") || take_axis("slice_y_") || take_axis("slice_z_")) &&
          take_number(name, position) && name.empty();
+}
+
+/// In a folder that a link leads to, this file names the run that writes there.
+Path owner_file(const Series& series) {
+  return series.folder() / (".slabflow-" + series.name);
+}
+
+bool is_linked(const Series& series) {
+  return fs::is_symlink(series.folder()) && fs::is_directory(series.folder());
+}
+
+/// Any other error than a lock that is taken is a file system without locks, which is no reason to
+/// refuse a run.
+bool try_lock(const Descriptor& file) {
+  return ::flock(file.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 }  // namespace
@@ -91,11 +109,27 @@ std::vector<std::int64_t> Series::numbers() const {
   return {found.begin(), found.end()};
 }
 
+std::vector<Path> Series::files_from(std::int64_t first) const {
+  std::vector<Path> files;
+  for (const auto& member : members_of(*this)) {
+    if (member.number >= first && !member.draft) files.push_back(member.path);
+  }
+  return files;
+}
+
+void Series::check_writable() const {
+  if (!fs::exists(fs::symlink_status(folder()))) return;
+  if (!fs::exists(folder())) {
+    fail(
+        "use", folder(),
+        fmt::format("it is a link to {}, which is not there", fs::read_symlink(folder()).string()));
+  }
+  if (!fs::is_directory(folder())) fail("write to", folder(), "it is not a folder");
+  if (::access(folder().c_str(), W_OK | X_OK) != 0) fail("write to", folder());
+}
+
 void Series::remove_if(const std::function<bool(std::int64_t)>& unwanted) const {
-  auto members = members_of(*this);
-  // A kill between two removals must not leave a file that lacks its pieces.
-  std::ranges::partition(members, &Member::whole);
-  for (const auto& member : members) {
+  for (const auto& member : members_of(*this)) {
     if (unwanted(member.number)) fs::remove(member.path);
   }
 }
@@ -155,6 +189,37 @@ void RunFolder::check_writable() const {
     fail("write to", path_, fmt::format("{} is not a folder", existing.string()));
   }
   if (::access(existing.c_str(), W_OK | X_OK) != 0) fail("write to", path_);
+  for (const auto& series : all_series()) check_link(series);
+  for (const auto& file : run_files()) {
+    if (fs::is_directory(fs::symlink_status(file))) fail("write", file, "it is a folder");
+  }
+}
+
+void RunFolder::check_link(const Series& series) const {
+  if (!is_linked(series)) return;
+  const Path target = fs::canonical(series.folder());
+  for (const Path& path : {target.parent_path(), Path(read_text(owner_file(series)))}) {
+    std::error_code absent;
+    if (path.empty() || fs::equivalent(path, path_, absent)) continue;
+    if (!fs::equivalent(path / series.name, target, absent)) continue;
+    const RunFolder other(path);
+    if (!fs::exists(other.lock_file()) && !fs::exists(other.summary())) continue;
+    fail("use", series.folder(),
+         fmt::format("it is a link to files of the run in {}. Remove the link, or put a copy in "
+                     "its place",
+                     other.path().string()));
+  }
+}
+
+void RunFolder::mark_linked_folders() const {
+  for (const auto& series : all_series()) {
+    if (!is_linked(series) || ::access(series.folder().c_str(), W_OK) != 0) continue;
+    write_text(owner_file(series), path().native());
+  }
+}
+
+void RunFolder::hold() {
+  path_ = held_.emplace(path_, O_PATH | O_DIRECTORY).alias();
 }
 
 void RunFolder::lock() {
@@ -162,9 +227,10 @@ void RunFolder::lock() {
   std::error_code error;
   fs::create_directories(path_, error);
   if (error) fail("write to", path_, error.message());
-  lock_.emplace(lock_file(), O_RDWR | O_CREAT);
-  // Any other error is a file system without locks, which is no reason to refuse a run.
-  if (::flock(lock_->get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  // The folder's own lock outlasts the removal of the file, but not every file system has one.
+  if (!try_lock(folder_lock_.emplace(path_, O_RDONLY)) ||
+      !try_lock(lock_.emplace(lock_file(), O_RDWR | O_CREAT))) {
+    folder_lock_.reset();
     lock_.reset();
     fail("write to", path_, "another run is writing there");
   }
@@ -172,7 +238,9 @@ void RunFolder::lock() {
 
 void RunFolder::clear() const {
   const auto series = all_series();
-  for (const auto& path : run_files()) fs::remove(path);
+  for (const auto& path : run_files()) {
+    if (path != settings()) fs::remove(path);
+  }
   // rmdir leaves a folder that holds a user's files, and a link to another disk.
   for (const auto& one : series) ::rmdir(one.folder().c_str());
 }

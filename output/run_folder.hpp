@@ -28,6 +28,12 @@ struct Series {
   /// The numbers of the finished files that are not pieces, rising.
   [[nodiscard]] std::vector<std::int64_t> numbers() const;
 
+  /// Files and pieces with numbers from `first` on. A file comes before its pieces.
+  [[nodiscard]] std::vector<Path> files_from(std::int64_t first) const;
+
+  /// Throws unless the folder can be written, or is absent. Writes nothing.
+  void check_writable() const;
+
   /// Removes files, pieces and drafts by their number.
   void remove_if(const std::function<bool(std::int64_t)>& unwanted) const;
 };
@@ -37,7 +43,8 @@ class RunFolder {
  public:
   explicit RunFolder(const Path& path);
 
-  [[nodiscard]] const Path& path() const { return path_; }
+  /// Where the folder is now.
+  [[nodiscard]] Path path() const { return shown(path_); }
   [[nodiscard]] Path settings() const { return path_ / "case.toml"; }
   [[nodiscard]] Path summary() const { return path_ / "summary.json"; }
   [[nodiscard]] Path statistics() const { return path_ / "statistics.nc"; }
@@ -56,22 +63,36 @@ class RunFolder {
   /// The files here that have the names of a run's files.
   [[nodiscard]] std::vector<Path> run_files() const;
 
-  /// Throws unless the folder can be written or made. Writes nothing.
+  /// Every series that has a name here, and those that any run may have.
+  [[nodiscard]] std::vector<Series> all_series() const;
+
+  /// Throws unless the folder can be written or made, and if a link in it leads to another run's
+  /// files. Writes nothing.
   void check_writable() const;
 
   /// Makes, marks and locks the folder until this object or the process ends. Throws if another
   /// run holds it.
   void lock();
 
-  /// Removes `run_files` and the folders that this leaves empty.
+  /// Marks the folders that links lead to as this run's.
+  void mark_linked_folders() const;
+
+  /// From now on the names given here follow the folder if it is moved, and never lead into another
+  /// that takes its place. Messages should pass them through `shown`.
+  void hold();
+
+  /// Removes `run_files` and the folders that this leaves empty. The settings stay until they are
+  /// replaced, as they may be the only copy of the case.
   void clear() const;
 
  private:
   [[nodiscard]] Path lock_file() const { return path_ / ".slabflow"; }
-  [[nodiscard]] std::vector<Series> all_series() const;
+  void check_link(const Series& series) const;
 
   Path path_;
   std::optional<Descriptor> lock_;
+  std::optional<Descriptor> folder_lock_;
+  std::optional<Descriptor> held_;
 };
 
 /// The text of `view.py`. It finds all that it needs in its folder, so no user's text is in it.

@@ -15,6 +15,15 @@ namespace {
 
 constexpr std::size_t max_megabytes = 16;
 
+/// The item under a dotted key, or null.
+Node* find_dotted(Node& root, std::string_view key) {
+  Node* node = &root;
+  for (const std::string_view part : split(key, ".")) {
+    if (node != nullptr) node = node->find(part);
+  }
+  return node;
+}
+
 /// For each dotted key that shapes the flow, its value before and now; empty where it is not set.
 using Comparison = std::map<std::string, std::array<std::string, 2>>;
 
@@ -23,7 +32,7 @@ void collect(const Node& table, const std::string& prefix, int side, Comparison&
                       "expect"};
   for (const Node& item : table.items) {
     const std::string key = prefix + item.key;
-    if (contains(ignored, key)) continue;
+    if (contains(ignored, key) || (key == "time.start" && item.number == 0)) continue;
     if (item.kind == Node::Kind::table) {
       collect(item, key + '.', side, comparison);
     } else {
@@ -38,6 +47,31 @@ Comparison changes(const Node& before, const Node& now) {
   collect(now, "", 1, comparison);
   std::erase_if(comparison, [](const auto& item) { return item.second[0] == item.second[1]; });
   return comparison;
+}
+
+Node parse_stored(std::string_view settings) {
+  return parse_toml(updated_settings(settings), "the earlier settings");
+}
+
+void inherit(const Inheritance& inheritance, Node& settings) {
+  std::optional<double> checkpoint_time = inheritance.time;
+  if (!inheritance.settings.empty()) {
+    Node resumed = parse_toml(inheritance.settings, "the earlier settings");
+    const Node* start = find_dotted(resumed, "time.start");
+    checkpoint_time = start != nullptr ? start->number : 0;
+
+    // This default differs between releases, and a run keeps the one that it began with.
+    const Node* constant = find_dotted(resumed, "physics.smagorinsky_constant");
+    const Node* closure = find_dotted(settings, "physics.closure");
+    if (constant != nullptr && closure != nullptr && closure->text == "smagorinsky" &&
+        find_dotted(settings, "physics.smagorinsky_constant") == nullptr) {
+      settings.find("physics")->put(constant->key, *constant);
+    }
+  }
+  const Node* start = find_dotted(settings, "time.start");
+  if (checkpoint_time && start != nullptr && start->text == "checkpoint") {
+    settings.find("time")->put("start", Node::of_number(*checkpoint_time));
+  }
 }
 
 /// Of a long value, the part around `position`.
@@ -99,16 +133,19 @@ void select_expectations(const std::vector<StatedExpectation>& stated, const Ori
 }  // namespace
 
 LoadedCase parse_case(std::string_view text, const Overrides& overrides,
-                      const std::filesystem::path& path) {
+                      const std::filesystem::path& path, const Inheritance& inheritance) {
   const std::filesystem::path folder = path.parent_path();
   Node settings = parse_toml(text, path.string());
   Reading reading;
   reading.overridden = apply_overrides(overrides, settings);
+  inherit(inheritance, settings);
   const CheckedCase checked = check_document(settings, reading, folder);
 
   LoadedCase loaded;
   loaded.setup = checked.setup;
   loaded.name = path.stem().string();
+  loaded.states_start = find_dotted(settings, "time.start") != nullptr;
+  loaded.output_off = reading.overrides("output") && settings.find("output")->items.empty();
   if (!checked.expectations.empty()) {
     const Original original =
         reading.overridden.empty() || reading.overrides("expect")
@@ -120,10 +157,12 @@ LoadedCase parse_case(std::string_view text, const Overrides& overrides,
   return loaded;
 }
 
-LoadedCase read_case(const std::string& name_or_path, const Overrides& overrides) {
+LoadedCase read_case(const std::string& name_or_path, const Overrides& overrides,
+                     const Inheritance& inheritance) {
   Names names;
   for (const auto& [name, text] : canned_texts()) {
-    if (name == name_or_path) return parse_case(text, overrides, name_or_path + ".toml");
+    if (name == name_or_path)
+      return parse_case(text, overrides, name_or_path + ".toml", inheritance);
     names.emplace_back(name);
   }
   std::error_code ignored;
@@ -132,7 +171,13 @@ LoadedCase read_case(const std::string& name_or_path, const Overrides& overrides
     throw InputError(fmt::format("{}: there is no such file or canned case; {}", name_or_path,
                                  suggestion(name_or_path, names)));
   }
-  return parse_case(read_text_file(name_or_path, max_megabytes), overrides, name_or_path);
+  return parse_case(read_text_file(name_or_path, max_megabytes), overrides, name_or_path,
+                    inheritance);
+}
+
+std::optional<std::filesystem::path> case_file(const std::string& name_or_path) {
+  if (std::ranges::contains(canned_texts(), name_or_path, &CannedText::name)) return std::nullopt;
+  return name_or_path;
 }
 
 std::vector<CannedCase> canned_cases() {
@@ -144,16 +189,38 @@ std::vector<CannedCase> canned_cases() {
   return cases;
 }
 
+std::string updated_settings(std::string_view stored) {
+  try {
+    return parse_case(stored).settings;
+  } catch (const InputError&) {
+    return std::string(stored);
+  }
+}
+
 std::vector<std::string> differences(std::string_view before, std::string_view now) {
   std::vector<std::string> lines;
-  for (const auto& [key, values] :
-       changes(parse_toml(before, "the earlier settings"), parse_toml(now, "the settings"))) {
+  for (const auto& [key, values] : changes(parse_stored(before), parse_toml(now, "the settings"))) {
     const auto position = static_cast<std::size_t>(std::ranges::mismatch(values[0], values[1]).in1 -
                                                    values[0].begin());
     lines.push_back(fmt::format("{}: {} before, {} now", key, excerpt(values[0], position),
                                 excerpt(values[1], position)));
   }
   return lines;
+}
+
+bool covers_output(std::string_view before, std::string_view now) {
+  Node earlier = parse_stored(before);
+  Node present = parse_toml(now, "the settings");
+  const auto is_covered = [&](const char* key) {
+    const Node* wanted = find_dotted(earlier, key);
+    const Node* written = find_dotted(present, key);
+    return wanted == nullptr || (written != nullptr && toml_value(*wanted) == toml_value(*written));
+  };
+  const Node* end = find_dotted(earlier, "time.end");
+  return end != nullptr && end->number <= find_dotted(present, "time.end")->number &&
+         std::ranges::all_of(std::array{"output.fields", "output.slices", "output.statistics",
+                                        "particles.sample", "particles.stride"},
+                             is_covered);
 }
 
 }  // namespace slabflow

@@ -152,9 +152,19 @@ void read_grid(const Section& root, Case& setup) {
 }
 
 void read_time(const Section& root, Case& setup) {
-  const Section section = root.section("time", {"end", "cfl", "step", "max_step"});
+  const Section section = root.section("time", {"start", "end", "cfl", "step", "max_step"});
   Case::Time& time = setup.time;
+  // The default stays out of the settings: with --from, a start of 0 must be the user's own word.
+  if (const auto start = section.find("start")) {
+    if (root.peek("time", "start") == "checkpoint") start->fail("\"checkpoint\" needs --from");
+    time.start = start->number(not_negative);
+  }
   time.end = section.need("end").number(positive);
+  if (time.end <= time.start * (1 + 1e-12)) {
+    section.need("end").fail(
+        fmt::format("must be later than time.start = {}, as both are on one clock, but is {}",
+                    time.start, time.end));
+  }
   const bool fixed = section.one_of({"cfl", "step"}) == "step";
   if (fixed) {
     time.step = read_interval(section.need("step"), setup);

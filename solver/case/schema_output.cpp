@@ -151,7 +151,8 @@ void read_particles(const Section& root, Case& setup) {
   if (section.empty()) return;
   Case::Particles& particles = setup.particles.emplace(Case::Particles{});
   read_placement(section, setup.grid, particles);
-  particles.release = section.number("release", not_negative, particles.release);
+  particles.release =
+      std::max(section.number("release", not_negative, particles.release), setup.time.start);
   particles.settling = section.number("settling", any_speed, particles.settling);
   const Condition written{setup.output.fields.has_value(),
                           "output.fields, with which particles are written",

@@ -71,6 +71,8 @@ void add_setup_flags(CLI::App& app, RunRequest& request) {
   add_case(app, request.case_name, request.overrides);
   add_value(app, "--grid", "NXxNYxNZ", "Cell counts, as in 128x128x64",
             [&](Text text) { request.overrides.grid = flag_text(parse_grid(text)); });
+  add_path(app, "--from", "CHECKPOINT", "Start from the flow of a checkpoint or a run's folder",
+           request.from);
   add_value(app, "--precision", "NAME", "single or double (default)",
             [&](Text text) { request.options.precision = parse_precision(text); });
   add_value(app, "--strategy", "NAME", "recompute, shared, cooperative or precompute (default)",
@@ -102,10 +104,8 @@ void add_run_flags(CLI::App& app, RunRequest& request) {
   add_path(app, "--out", "DIR", "The run's folder (default: runs/<case>)", request.out);
   add_value(app, "--steps", "N", "Stop after step N",
             [&](Text text) { request.steps = parse_count("--steps", text, 0, INT64_MAX); });
-  add_value(app, "--wall-limit", "SECONDS", "Save a checkpoint and stop after this long",
+  add_value(app, "--wall-limit", "SECONDS", "Stop after this long",
             [&](Text text) { request.wall_limit = parse_seconds("--wall-limit", text); });
-  add_path(app, "--from", "CHECKPOINT", "Start from the flow of a checkpoint or a run's folder",
-           request.from);
   auto* resume = app.add_flag("--resume", request.resume, "Go on from the last checkpoint");
   app.add_flag("--overwrite", request.overwrite, "Replace the run in the folder")->excludes(resume);
 }

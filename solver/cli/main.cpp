@@ -22,9 +22,11 @@ void carry_out(const ListCases& /*command*/) {
   const auto cases = canned_cases();
   std::size_t width = 0;
   for (const auto& canned : cases) width = std::max(width, canned.name.size());
+  std::string text;
   for (const auto& canned : cases) {
-    show(fmt::format("{:{}}  {}\n", canned.name, width, canned.title));
+    text += fmt::format("{:{}}  {}\n", canned.name, width, canned.title);
   }
+  show(text);
 }
 
 void carry_out(const CheckCase& command) {
@@ -40,12 +42,16 @@ void carry_out(const CompareRequest& request) {
 }
 
 int dispatch(const std::vector<std::string>& words) {
+  make_failed_writes_errors();
   const ranks::Session session;
   try {
     Command command;
     together<InputError>([&] { command = parse_command_line(words); });
     abort_on_lone_failure([&] { std::visit([](const auto& one) { carry_out(one); }, command); });
-    return 0;
+    // Whoever closes a run's pipe, as `head` does, wants no more of its progress.
+    const bool unwanted =
+        std::holds_alternative<RunRequest>(command) && failure_to_show() == std::errc::broken_pipe;
+    return failure_to_show() && !unwanted ? 1 : 0;
   } catch (const std::exception& error) {
     notify(error.what());
     return exit_status(error);

@@ -89,8 +89,10 @@ class Bench {
  private:
   /// Any case then lasts long enough for a turn, even one whose flow sets no limit.
   [[nodiscard]] double step_length() const {
-    return std::min(simulation_.step_limit(), setup_.time.end / 100);
+    return std::min(simulation_.step_limit(), duration() / 100);
   }
+  [[nodiscard]] double duration() const { return setup_.time.end - setup_.time.start; }
+  [[nodiscard]] double elapsed() const { return simulation_.time() - setup_.time.start; }
   void advance(double step) { simulation_.advance(step, simulation_.time() + step); }
   void choose(const ParticleOptions& options) {
     if (Particles* particles = simulation_.particles()) particles->set_options(options);
@@ -147,15 +149,15 @@ Result Bench::try_out(const Variant& variant) {
 }
 
 void Bench::spin_up() {
-  if (simulation_.time() >= plan_.spin_up) return;
+  if (elapsed() >= plan_.spin_up) return;
   Particles* particles = simulation_.particles();
   if (particles != nullptr) particles->clear();
-  while (simulation_.time() < plan_.spin_up) advance(step_length());
+  while (elapsed() < plan_.spin_up) advance(step_length());
   if (particles != nullptr) particles->reset();
 }
 
 void Bench::take_turn(Result& result, bool profile) {
-  if (!plan_.only && simulation_.time() > setup_.time.end / 2) simulation_.reset();
+  if (!plan_.only && elapsed() > duration() / 2) simulation_.reset();
   spin_up();
   choose(result.variant.particles);
   simulation_.set_launch_options(result.variant.launch);
@@ -168,7 +170,7 @@ void Bench::take_turn(Result& result, bool profile) {
   result.samples.push_back(on_slowest_rank(time_steps(result.repeats)));
   if (!profile) return;
   for (int n = 0; n < unit_of_repeats(plan_, result.variant); ++n) {
-    if (n > 0 && simulation_.time() >= 0.95 * setup_.time.end) break;
+    if (n > 0 && elapsed() >= 0.95 * duration()) break;
     for (KernelProfile& kernel : simulation_.profile_step(step_length())) {
       result.kernels.push_back(std::move(kernel));
     }
@@ -180,7 +182,7 @@ void Bench::take_turn(Result& result, bool profile) {
 double Bench::time_steps(int steps) {
   int taken = 0;
   const double seconds = simulation_.time_of([&] {
-    for (; taken < steps && simulation_.time() < 0.95 * setup_.time.end; ++taken) {
+    for (; taken < steps && elapsed() < 0.95 * duration(); ++taken) {
       advance(step_length());
     }
   });

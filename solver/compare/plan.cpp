@@ -155,13 +155,13 @@ std::vector<Workload> workloads_of(const CompareRequest& request, Plan& plan) {
         "--particle-order and --particle-sampling need a case with particles: take plume, or add "
         "--set particles.count=1000000");
   }
-  if (setup.particles && setup.particles->release > 0) {
-    for (Workload& workload : workloads) workload.setup.particles->release = 0;
+  if (setup.particles && setup.particles->release > setup.time.start) {
+    for (Workload& workload : workloads) workload.setup.particles->release = setup.time.start;
     plan.notes.emplace_back("The particles are released at once.");
   }
-  if (request.spin_up > setup.time.end / 3) {
-    throw InputError(fmt::format("--spin-up takes at most a third of time.end, so {:g} seconds",
-                                 setup.time.end / 3));
+  if (const double most = (setup.time.end - setup.time.start) / 3; request.spin_up > most) {
+    throw InputError(
+        fmt::format("--spin-up takes at most a third of the case's time, so {:g} seconds", most));
   }
   vary(workloads, request.precisions, [](Workload& one) -> auto& { return one.precision; });
   vary(workloads, request.level_costs,

@@ -41,13 +41,21 @@ std::optional<double> interval_of(const std::optional<Output>& output) {
 
 }  // namespace
 
+double due_time(double time, double interval, std::int64_t count) {
+  const double first = std::round(first_multiple_after(time, interval) / interval);
+  return multiple(first + static_cast<double>(count - 1), interval);
+}
+
+Clock::Clock(const Case& setup) : Clock(setup, {0, setup.time.start, setup.time.start}) {}
+
 Clock::Clock(const Case& setup, const Reading& reading)
     : intervals_{interval_of(setup.output.fields), interval_of(setup.output.slices),
                  interval_of(setup.output.statistics), setup.output.checkpoint_every},
+      start_(setup.time.start),
       end_(setup.time.end),
       release_(setup.particles ? setup.particles->release : 0),
       reading_(reading) {
-  double shortest = end_;
+  double shortest = end_ - start_;
   for (const auto& interval : intervals_) shortest = std::min(shortest, interval.value_or(never));
   const double longest_step = setup.time.step.value_or(setup.time.max_step.value_or(never));
   merge_within_ = std::min(1e-4 * shortest, longest_step / 4);
@@ -100,8 +108,11 @@ Clock::Step Clock::next_step(double limit) const {
   // A full step now would leave a sliver, whose pressure would spike.
   if (left < 2 * limit - slack) return {left / 2, now + left / 2};
   // Equal steps are counted rather than summed, so that round-off cannot pile up.
-  const double taken = std::round(now / limit);
-  return {limit, same_time(now, taken * limit) ? (taken + 1) * limit : now + limit};
+  for (const double origin : {0.0, start_}) {
+    const double taken = std::round((now - origin) / limit);
+    if (same_time(now, origin + taken * limit)) return {limit, origin + (taken + 1) * limit};
+  }
+  return {limit, now + limit};
 }
 
 Clock::Due Clock::take(const Step& step) {

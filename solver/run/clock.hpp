@@ -28,6 +28,8 @@ class Clock {
     double arrival = 0;
   };
 
+  /// At the start of the case.
+  explicit Clock(const Case& setup);
   Clock(const Case& setup, const Reading& reading);
 
   [[nodiscard]] const Reading& reading() const { return reading_; }
@@ -47,6 +49,7 @@ class Clock {
   void aim();
 
   std::array<std::optional<double>, event_count> intervals_;
+  double start_;
   double end_;
   double release_;       ///< of the particles
   double merge_within_;  ///< times closer than this are one time
@@ -54,5 +57,8 @@ class Clock {
   double target_ = 0;
   Due due_at_target_;
 };
+
+/// When output with this interval falls due for the `count`th time after `time`.
+double due_time(double time, double interval, std::int64_t count);
 
 }  // namespace slabflow

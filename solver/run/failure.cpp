@@ -1,6 +1,10 @@
 #include "solver/run/failure.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
@@ -9,6 +13,11 @@
 #include "solver/step/simulation.hpp"
 
 namespace slabflow {
+namespace {
+
+std::error_code showing_error;
+
+}  // namespace
 
 void abort_on_lone_failure(const std::function<void()>& work) {
   try {
@@ -41,8 +50,23 @@ void notify(const std::string& message) {
 
 void show(const std::string& text) {
   if (ranks::rank() != 0) return;
-  std::fputs(text.c_str(), stdout);
-  std::fflush(stdout);
+  if (std::fputs(text.c_str(), stdout) != EOF && std::fflush(stdout) != EOF) return;
+  if (showing_error) return;
+  showing_error = {errno, std::generic_category()};
+  report("cannot write to the standard output: " + showing_error.message());
+}
+
+std::error_code failure_to_show() {
+  return showing_error;
+}
+
+void make_failed_writes_errors() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // A new descriptor takes the lowest free number, and this one refuses writes.
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
 }
 
 }  // namespace slabflow

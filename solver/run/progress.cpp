@@ -30,9 +30,10 @@ std::string Progress::after_step(const Clock::Reading& reading, double step, dou
   next_line_ = wall_seconds + (terminal_ ? 0.25 : std::clamp(wall_seconds / 4, 5.0, 600.0));
 
   const Moment now{reading, wall_seconds};
+  const double share = (reading.time - goal_.start_time) / (goal_.time - goal_.start_time);
   const auto line = fmt::format("{:3.0f}%  time {:.6g} of {:.6g}  step {}  dt {:.3g}  {} left",
-                                std::floor(100 * reading.time / goal_.time), reading.time,
-                                goal_.time, reading.steps, step, duration_text(seconds_left(now)));
+                                std::floor(100 * share), reading.time, goal_.time, reading.steps,
+                                step, duration_text(seconds_left(now)));
   if (wall_seconds - newer_.wall_seconds > std::max(2.0, wall_seconds / 10)) {
     older_ = newer_;
     newer_ = now;

@@ -19,6 +19,7 @@ class Progress {
     double time = 0;
     std::optional<std::int64_t> steps;
     std::optional<double> wall_seconds;
+    double start_time = 0;
   };
 
   Progress(const Goal& goal, const Clock::Reading& reading, double wall_seconds, bool terminal);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <memory>
 #include <numbers>
 #include <utility>
@@ -9,7 +10,9 @@
 #include "mesh/ranks.hpp"
 #include "output/checkpoint.hpp"
 #include "output/netcdf_fields.hpp"
+#include "output/superseded.hpp"
 #include "solver/run/failure.hpp"
+#include "solver/run/summary.hpp"
 
 namespace slabflow {
 namespace {
@@ -43,19 +46,20 @@ std::vector<std::int64_t> piece_levels(int levels) {
 
 Recorder::Recorder(const LoadedCase& loaded, const output::RunFolder& folder,
                    Simulation& simulation, OutputQueue& queue,
-                   const std::optional<Clock::Reading>& resumed)
-    : loaded_(loaded), folder_(folder), simulation_(simulation), queue_(queue) {
+                   const std::optional<Clock::Reading>& resumed, LaterOutput& later)
+    : loaded_(loaded), folder_(folder), simulation_(simulation), queue_(queue), later_(later) {
   const Case& setup = loaded.setup;
-  const auto start = resumed.value_or(Clock::Reading{});
+  const auto start = resumed.value_or(Clock(setup).reading());
   if (resumed) checkpoint_step_ = resumed->steps;
 
   together<std::runtime_error>([&] {
     if (ranks::rank() != 0) return;
-    // Later checkpoints go first: they promise output that is about to be removed.
+    // Only drafts are left of any later checkpoint.
     folder.checkpoints().remove_if([&](std::int64_t step) { return step > checkpoint_step_; });
     if (!setup.output.statistics) return;
     queue.writer().call([&] {
-      statistics_.emplace(folder.statistics(), start.time, setup.title, statistics_axes(setup));
+      statistics_.emplace(folder.statistics(), start.time, setup.title, statistics_axes(setup),
+                          [this] { set_foreign_statistics_aside(); });
     });
   });
   if (const auto& fields = setup.output.fields) {
@@ -78,15 +82,24 @@ Recorder::~Recorder() {
   queue_.writer().drain();
 }
 
-void Recorder::write(Clock::Due due, const Clock::Reading& reading) {
+void Recorder::write(Clock::Due due, const Clock::Reading& reading, bool at_end) {
   if (due[Clock::statistics]) write_statistics();
   if (due[Clock::slices]) {
     for (auto& slice : slices_) slice.write(reading.steps, simulation_, queue_);
   }
-  if (due[Clock::fields]) fields_->write(reading.steps, simulation_, queue_);
-  if (due[Clock::fields] && particles_) particles_->write(reading.steps, simulation_, queue_);
+  if (due[Clock::fields]) write_fields(reading.steps, at_end);
+  later_.count_as_written(due);
   // Last, so that a resumed run finds this time's output written.
-  if (due[Clock::checkpoint]) write_checkpoint(reading);
+  if (due[Clock::checkpoint]) write_checkpoint(reading, /*durable=*/true);
+}
+
+void Recorder::write_fields(std::int64_t step, bool at_end) {
+  // No step is left for the writing to hide behind. NetCDF, though, must stay on one thread.
+  const bool beside_checkpoint = at_end && !loaded_.setup.output.fields->netcdf;
+  if (beside_checkpoint) queue_.finish();
+  OutputQueue& queue = beside_checkpoint ? last_fields_.emplace() : queue_;
+  fields_->write(step, simulation_, queue);
+  if (particles_) particles_->write(step, simulation_, queue);
 }
 
 void Recorder::write_statistics() {
@@ -102,7 +115,25 @@ void Recorder::write_statistics() {
       bytes);
 }
 
-void Recorder::write_checkpoint(const Clock::Reading& reading) {
+void Recorder::set_foreign_statistics_aside() const {
+  const auto path = folder_.statistics();
+  auto message =
+      fmt::format("{} was moved or changed under the run, and is restored in full", as_typed(path));
+  if (!is_empty(path)) {
+    output::Superseded aside(folder_);
+    aside.move_in(path);
+    message += ". What stood in its place is in " + as_typed(*aside.folders().begin());
+  }
+  report(message);
+}
+
+void Recorder::write_last_checkpoint(const Clock::Reading& reading, bool interrupted) {
+  // A run that asked for none, and has none for this one to replace, need not wait for the disk.
+  const bool durable = interrupted || has_checkpoint() || loaded_.setup.output.checkpoint_every;
+  if (durable || !loaded_.output_off) write_checkpoint(reading, durable);
+}
+
+void Recorder::write_checkpoint(const Clock::Reading& reading, bool durable) {
   if (reading.steps == checkpoint_step_) return;
   const Grid& grid = loaded_.setup.grid;
   const output::CheckpointHeader header{
@@ -128,18 +159,58 @@ void Recorder::write_checkpoint(const Clock::Reading& reading) {
     }
   }
   writer.submit([=, this] {
+    if (statistics_) (*piece)->add_statistics(statistics_->mark());
     (*piece)->finish();
+    if (durable) (*piece)->sync();
     if (rank == 0) return;
-    queue_.unsynced().sync();
+    if (durable) queue_.unsynced().sync();
     (*piece)->publish();
   });
+  if (last_fields_) finish_last_fields(durable);
   const auto previous = std::exchange(checkpoint_step_, reading.steps);
-  queue_.when_all_written([=, this] {
-    queue_.unsynced().add(folder_.settings());
-    queue_.unsynced().sync();
+  queue_.when_all_written([=, this, caught_up = later_.is_written_again()] {
+    if (statistics_) statistics_->keep();
+    if (durable) queue_.unsynced().sync();
     (*piece)->publish();
-    folder_.checkpoints().remove_if([&](std::int64_t step) { return step < previous; });
+    if (previous >= 0) drop_checkpoints_before(previous);
+    if (caught_up) later_.discard();
   });
+}
+
+void Recorder::finish_last_fields(bool durable) {
+  last_fields_->finish();
+  if (!durable) return;
+  last_fields_->writer().submit([this] { last_fields_->unsynced().sync(); });
+  last_fields_->finish();
+}
+
+void Recorder::drop_checkpoints_before(std::int64_t step) const {
+  const auto kept = folder_.checkpoints().file(step, ".nc");
+  if (!exists(kept)) {
+    report(fmt::format("{} was moved or removed under the run", as_typed(kept)));
+    return;
+  }
+  folder_.checkpoints().remove_if([&](std::int64_t older) { return older < step; });
+}
+
+void Recorder::finish() {
+  queue_.writer().submit([this] {
+    if (statistics_) statistics_->keep_every_byte();
+  });
+  queue_.finish();
+  report_altered_files();
+}
+
+void Recorder::report_altered_files() {
+  const auto files = queue_.writer().call([&] { return queue_.unsynced().altered(); });
+  std::array count{static_cast<double>(files.size())};
+  ranks::sum(count);
+  const auto first = ranks::first_text(files.empty() ? "" : as_typed(files.front()));
+  if (first.empty()) return;
+  notify(count[0] == 1
+             ? fmt::format("{} was moved or changed after the run wrote it", first)
+             : fmt::format("{} and {} more files were moved or changed after the run wrote them",
+                           first, count[0] - 1));
 }
 
 }  // namespace slabflow

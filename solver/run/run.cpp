@@ -5,12 +5,15 @@
 
 #include <array>
 #include <chrono>
+#include <tuple>
 #include <utility>
 
 #include "mesh/machine.hpp"
 #include "mesh/ranks.hpp"
 #include "output/run_folder.hpp"
 #include "output/statistics_file.hpp"
+#include "solver/case/notes.hpp"
+#include "solver/run/branch.hpp"
 #include "solver/run/clock.hpp"
 #include "solver/run/failure.hpp"
 #include "solver/run/output_queue.hpp"
@@ -40,12 +43,19 @@ bool on_terminal() {
   return ::isatty(STDOUT_FILENO) != 0 && ::isatty(STDERR_FILENO) != 0;
 }
 
-/// All that is settled before any field is allocated.
+void print_notes(const Case& setup, bool from_checkpoint) {
+  together<InputError>([&] {
+    for (const auto& note : notes_on(setup, from_checkpoint)) notify("note: " + note);
+  });
+}
+
+/// All that is settled before the first step.
 struct Plan {
   const RunRequest& request;
   const LoadedCase& loaded;
   const output::RunFolder& folder;
   const Start& start;
+  LaterOutput& later;
   const Stopwatch& wall;
 };
 
@@ -66,6 +76,8 @@ class Run {
   void validate();
   void record_failure(const std::exception& error);
   void write_summary();
+  void write_missing_companions() const;
+  void mention_later_output() const;
 
   Plan plan_;
   Simulation& simulation_;
@@ -82,15 +94,16 @@ Run::Run(const Plan& plan, Simulation& simulation, OutputQueue& queue)
     : plan_(plan),
       simulation_(simulation),
       queue_(queue),
-      clock_(plan.loaded.setup, plan.start.resumed().value_or(Clock::Reading{})),
-      progress_({plan.loaded.setup.time.end, plan.request.steps, plan.request.wall_limit},
+      clock_(plan.loaded.setup, plan.start.resumed().value_or(Clock(plan.loaded.setup).reading())),
+      progress_({plan.loaded.setup.time.end, plan.request.steps, plan.request.wall_limit,
+                 plan.loaded.setup.time.start},
                 clock_.reading(), plan.wall.seconds(), on_terminal()) {
   const Grid& grid = plan.loaded.setup.grid;
   std::array bytes{static_cast<double>(simulation.allocated_bytes())};
   ranks::sum(bytes);
   summary_.case_name = plan.loaded.name;
   summary_.title = plan.loaded.setup.title;
-  summary_.origin = plan.start.origin();
+  summary_.provenance = plan.start.provenance();
   summary_.cells = {grid.nx, grid.ny, grid.nz};
   summary_.options = {plan.request.options.precision, simulation.launch_options(),
                       plan.request.options.particles};
@@ -120,28 +133,41 @@ void Run::begin() {
   show(opening_words(summary_, plan_.folder));
   const auto& resumed = plan_.start.resumed();
   if (resumed) show(fmt::format("Resuming at step {}, time {}\n", resumed->steps, resumed->time));
+  if (const auto folders = plan_.later.whereabouts(); !folders.empty()) {
+    show(fmt::format("Later output waits in {} until it is written again\n", folders));
+  }
   together<std::runtime_error>([&] {
     if (ranks::rank() != 0) return;
     write_summary();
     output::write_text(plan_.folder.settings(), plan_.loaded.settings);
-    // A resumed run keeps the view, which its user may have changed.
-    if (!exists(plan_.folder.view()))
-      output::write_text(plan_.folder.view(), output::view_script());
+    write_missing_companions();
+    queue_.writer().call([&] { queue_.unsynced().add(plan_.folder.settings()); });
   });
-  recorder_.emplace(plan_.loaded, plan_.folder, simulation_, queue_, resumed);
+  recorder_.emplace(plan_.loaded, plan_.folder, simulation_, queue_, resumed, plan_.later);
   if (!resumed) recorder_->write(clock_.scheduled().reset(Clock::checkpoint), clock_.reading());
+}
+
+/// Those that are there stay, as their user may have changed them.
+void Run::write_missing_companions() const {
+  const auto& folder = plan_.folder;
+  if (!exists(folder.settings())) output::write_text(folder.settings(), plan_.loaded.settings);
+  if (!exists(folder.view())) output::write_text(folder.view(), output::view_script());
+}
+
+void Run::mention_later_output() const {
+  const auto folders = plan_.later.whereabouts();
+  if (!folders.empty()) notify("output that was not written again is kept in " + folders);
 }
 
 void Run::loop() {
   while ((summary_.stop = queue_.agree(wished_stop())) == Stop::none && !clock_.finished()) {
     const auto due = step();
-    if (due.any()) recorder_->write(due, clock_.reading());
+    if (due.any()) recorder_->write(due, clock_.reading(), clock_.finished());
   }
   const bool interrupted = !clock_.finished() && summary_.stop != Stop::steps;
-  if (interrupted || clock_.scheduled()[Clock::checkpoint]) {
-    recorder_->write_checkpoint(clock_.reading());
-  }
-  queue_.finish();
+  recorder_->write_last_checkpoint(clock_.reading(), interrupted);
+  show(progress_.wipe());
+  recorder_->finish();
 }
 
 Clock::Due Run::step() {
@@ -176,9 +202,11 @@ void Run::conclude() {
   together<std::runtime_error>([&] {
     if (ranks::rank() != 0) return;
     if (clock_.finished()) validate();
+    write_missing_companions();
     write_summary();
   });
-  show(progress_.wipe() + closing_words(summary_, plan_.folder, recorder_->has_checkpoint()));
+  mention_later_output();
+  show(closing_words(summary_, plan_.folder, recorder_->has_checkpoint()));
 }
 
 void Run::validate() {
@@ -203,8 +231,9 @@ void Run::record_failure(const std::exception& error) {
   summary_.status = Summary::Status::failed;
   summary_.failure = error.what();
   try {
-    if (dynamic_cast<const BlowUp*>(&error) != nullptr) queue_.finish();
+    if (dynamic_cast<const BlowUp*>(&error) != nullptr) recorder_->finish();
     queue_.writer().drain();
+    mention_later_output();
     if (ranks::rank() == 0) write_summary();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
   }
@@ -224,43 +253,41 @@ void Run::write_summary() {
   output::write_text(plan_.folder.summary(), to_json(summary_));
 }
 
-std::filesystem::path folder_for(const RunRequest& request, const LoadedCase& loaded) {
-  if (request.out) return *request.out;
-  // Resuming a run's own case.toml means resuming that run.
-  const output::RunFolder beside(std::filesystem::absolute(request.case_name).parent_path());
-  const bool is_own =
-      std::filesystem::path(request.case_name).filename() == beside.settings().filename();
-  if (request.resume && is_own && beside.is_marked()) return beside.path();
-  return std::filesystem::path("runs") / loaded.name;
-}
-
 }  // namespace
 
 void run(const RunRequest& request) {
   const Stopwatch wall;
   catch_stop_signals();
-  LoadedCase loaded;
-  std::optional<output::RunFolder> folder;
-  together<InputError>([&] {
-    loaded = read_case(request.case_name, request.overrides);
-    check_run(loaded.setup, request.options, ranks::count());
-    folder.emplace(folder_for(request, loaded));
-  });
   OutputQueue queue;
-  const Start start(request, loaded, *folder, queue.writer());
+  Start start(request, queue.writer());
+  const LoadedCase& loaded = start.loaded();
+  if (start.is_done()) {
+    show(fmt::format(
+        "The run in {} is finished, at time {:.10g}. To make it longer, add --set time.end=...\n",
+        as_typed(start.folder().path()), loaded.setup.time.end));
+    return;
+  }
 
   const machine::Session session(request.threads);
   const auto simulation = make_simulation(loaded.setup, request.options);
   start.load(*simulation);
-  start.take_folder();
-  Run loop({request, loaded, *folder, start, wall}, *simulation, queue);
+  // A step that is refused must leave the folder as it is.
+  together<InputError>([&] { std::ignore = simulation->step_limit(); });
+  print_notes(loaded.setup, start.resumed() || request.from);
+  LaterOutput later = start.take_folder();
+  Run loop({request, loaded, start.folder(), start, later, wall}, *simulation, queue);
   abort_on_lone_failure([&] { loop.carry_out(); });
 }
 
 std::string check(const RunRequest& request) {
+  output::Writer writer;
+  std::optional<Branch> branch;
+  Inheritance inheritance;
+  if (request.from) inheritance.time = branch.emplace(*request.from, writer).time();
+  LoadedCase loaded;
   std::string text;
   together<InputError>([&] {
-    const auto loaded = read_case(request.case_name, request.overrides);
+    loaded = read_case(request.case_name, request.overrides, inheritance);
     const auto bytes =
         static_cast<double>(check_run(loaded.setup, request.options, ranks::count()));
     const bool large = bytes >= 1e9;
@@ -270,6 +297,11 @@ std::string check(const RunRequest& request) {
                        large ? "GB" : "MB", machine::is_gpu() ? "GPU " : "",
                        ranks::count() > 1 ? " on the fullest rank" : "");
   });
+  if (branch) {
+    branch->check(loaded);
+    branch->announce(loaded.setup, writer);
+  }
+  print_notes(loaded.setup, branch.has_value());
   return text;
 }
 

@@ -2,128 +2,108 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <fstream>
-#include <iterator>
-#include <vector>
+#include <array>
 
 #include "mesh/ranks.hpp"
-#include "output/netcdf_file.hpp"
+#include "solver/run/checkpoint_search.hpp"
 #include "solver/run/failure.hpp"
-#include "solver/run/flag_values.hpp"
 #include "solver/run/particle_files.hpp"
-#include "solver/run/summary.hpp"
+#include "solver/run/resumption.hpp"
 
 namespace slabflow {
 namespace {
 
 namespace fs = std::filesystem;
-using output::CheckpointReader;
 
-template <class... Arguments>
-[[noreturn]] void refuse(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  throw InputError(fmt::format(format, std::forward<Arguments>(arguments)...));
-}
-
-/// Collective. Runs `work` on the writer's thread, and throws on all ranks if any finds damage.
-template <class Work>
-void look_for_damage(output::Writer& writer, const Work& work) {
-  std::string damage;
-  together<InputError>([&] {
-    try {
-      writer.call(work);
-    } catch (const output::DamagedCheckpoint& error) {
-      damage = error.what();
-    }
-  });
-  damage = ranks::first_text(damage);
-  if (!damage.empty()) throw output::DamagedCheckpoint(damage);
-}
-
-/// Collective. The ranks share the work of checking the pieces.
-CheckpointReader open_verified(const fs::path& path, output::Writer& writer) {
-  look_for_damage(writer, [&] {
-    if (ranks::rank() == 0) CheckpointReader::verify(path, 0);
-  });
-  std::optional<CheckpointReader> reader;
-  look_for_damage(writer, [&] {
-    reader.emplace(path);
-    for (int piece = 1; piece < reader->header().pieces(); ++piece) {
-      if (piece % ranks::count() == ranks::rank()) reader->verify_piece(piece);
-    }
-  });
-  return *reader;
-}
-
-/// Collective. The newest sound checkpoint of a run, or nothing if it has none at all.
-std::optional<CheckpointReader> open_newest(const output::RunFolder& folder,
-                                            output::Writer& writer) {
-  std::vector<double> steps;
-  together<InputError>([&] {
-    if (ranks::rank() != 0) return;
-    const auto numbers = folder.checkpoints().numbers();
-    steps.assign(numbers.rbegin(), numbers.rend());
-  });
-  steps = ranks::join(steps);
-  for (const double step : steps) {
-    try {
-      return open_verified(folder.checkpoints().file(static_cast<std::int64_t>(step), ".nc"),
-                           writer);
-    } catch (const output::DamagedCheckpoint& error) {
-      notify(error.what());
-    }
+/// The folder of the run whose settings the case is, if it is any run's.
+std::optional<fs::path> run_of(const std::string& case_name) {
+  const auto file = case_file(case_name);
+  if (!file) return std::nullopt;
+  std::error_code unreadable;
+  for (const auto& path : {fs::absolute(*file), fs::canonical(*file, unreadable)}) {
+    if (path.empty()) continue;
+    const output::RunFolder beside(path.parent_path());
+    if (path.filename() != beside.settings().filename()) continue;
+    if (beside.is_marked() || read_outcome(beside.summary()).status) return beside.path();
   }
-  if (steps.empty()) return std::nullopt;
-  throw Agreed<InputError>(fmt::format("{} holds no sound checkpoint", folder.path().string()));
+  return std::nullopt;
 }
 
-std::string text_of(const fs::path& path) {
-  std::ifstream stream(path);
-  return {std::istreambuf_iterator<char>(stream), {}};
+fs::path choose_folder(const RunRequest& request) {
+  fs::path folder;
+  together<InputError>([&] {
+    folder = request.out.value_or("runs" / fs::path(request.case_name).stem());
+    folder = output::RunFolder(folder).path();
+    const auto own = request.out ? std::nullopt : run_of(request.case_name);
+    if (!own || *own == folder) return;
+    if (request.overwrite) {
+      refuse(
+          "{} belongs to a run, so --overwrite must be told which to replace: add --out {} or "
+          "--out {}",
+          request.case_name, as_typed(*own), as_typed(folder));
+    }
+    if (request.resume) folder = *own;
+  });
+  return folder;
+}
+
+/// A canned name, or a path that begins with a dot. It stays true when a whole project is moved.
+std::string source_of(const std::string& case_name, const output::RunFolder& folder) {
+  const auto file = case_file(case_name);
+  if (!file) return case_name;
+  std::error_code no_file;  // as with a pipe
+  const auto path = fs::canonical(*file, no_file).lexically_relative(folder.path());
+  return path.empty() || path.native().starts_with("..") ? path : "." / path;
 }
 
 }  // namespace
 
-Start::Start(const RunRequest& request, const LoadedCase& loaded, output::RunFolder& folder,
-             output::Writer& writer)
-    : request_(request), loaded_(loaded), folder_(folder), writer_(writer) {
+Start::Start(const RunRequest& request, output::Writer& writer)
+    : request_(request), writer_(writer), folder_(choose_folder(request)) {
   together<InputError>([&] {
-    if (request.from) origin_ = fs::weakly_canonical(fs::absolute(*request.from));
-    if (ranks::rank() == 0) inspect_folder();
+    if (ranks::rank() != 0) return;
+    folder_.check_writable();
+    if (folder_.is_marked()) folder_.lock();
+    earlier_ = read_outcome(folder_.summary());
   });
-  if (request.resume) checkpoint_ = open_newest(folder, writer);
+
+  // The checkpoint comes before the case, which may take its start from it.
+  Inheritance inheritance;
+  if (request.resume) checkpoint_ = open_newest(folder_, writer);
   if (checkpoint_) {
-    const auto& header = checkpoint_->header();
-    resumed_ = {header.steps, header.time, header.last_output_time};
-    together<InputError>([&] {
-      if (ranks::rank() != 0) return;
-      writer.call([&] { check_resumable(); });
-      origin_ = read_outcome(folder.summary()).origin;
-    });
-    return;
+    inheritance.settings = checkpoint_->header().settings;
+  } else if (request.from) {
+    inheritance.time = branch_.emplace(*request.from, writer).time();
   }
-  if (request.from) open_origin();
-  if (request.resume) {
-    together<InputError>([&] {
-      if (ranks::rank() == 0) check_nothing_is_lost_by_starting_again();
-    });
-    notify(fmt::format("{} holds no checkpoint yet: starting at time 0", folder.path().string()));
-  }
+  together<InputError>([&] {
+    loaded_ = read_case(request.case_name, request.overrides, inheritance);
+    check_run(loaded_.setup, request.options, ranks::count());
+    provenance_ = {source_of(request.case_name, folder_), branch_ ? branch_->origin().string() : "",
+                   inheritance.time};
+    // With its own settings for a case, the run is still that of the case that it began with.
+    if (run_of(request.case_name) == folder_.path())
+      provenance_.source = earlier_.provenance.source;
+    if (checkpoint_) provenance_ = earlier_.provenance;
+    if (ranks::rank() == 0) check_folder();
+  });
+  if (branch_) check_branch();
+  if (request.resume) check_resumption();
 }
 
-void Start::inspect_folder() {
+void Start::check_folder() {
   const auto name = folder_.path().string();
-  folder_.check_writable();
-  const bool marked = folder_.is_marked();
-  if (marked) folder_.lock();
+  folder_.checkpoints().check_writable();
+  for (const auto& frames : frame_series(loaded_.setup, folder_)) frames.series.check_writable();
   const auto files = folder_.run_files();
   was_empty_ = files.empty();
   if (was_empty_) return;
-  if (!marked) {
+  if (!folder_.is_marked()) {
     refuse("a run in {} would replace {}, which slabflow did not write there. Choose another --out",
            name, files.back().filename().string());
   }
-  if (!request_.resume && !request_.overwrite) {
+  if (request_.overwrite) {
+    check_replacement();
+  } else if (!request_.resume) {
     refuse(
         "{} already holds a run. Continue it with --resume, replace it with --overwrite, or "
         "choose another --out",
@@ -131,126 +111,73 @@ void Start::inspect_folder() {
   }
 }
 
-/// A run killed before its first checkpoint may start again, as it will write the same files.
-void Start::check_nothing_is_lost_by_starting_again() const {
-  const bool holds_results = std::ranges::any_of(folder_.run_files(), [&](const fs::path& file) {
-    return file != folder_.summary() && file.extension() != output::draft_suffix;
-  });
-  if (!holds_results) return;
-  const auto name = folder_.path().string();
-  const auto earlier = read_outcome(folder_.summary());
-  if (!earlier.broke_off || !loaded_.setup.output.checkpoint_every ||
-      text_of(folder_.settings()) != loaded_.settings) {
-    refuse("{} holds no checkpoint to resume from. Start again with --overwrite", name);
+void Start::check_replacement() const {
+  for (const auto& series : folder_.all_series()) {
+    if (!series.files_from(0).empty()) series.check_writable();
   }
-  if (earlier.origin != origin_) {
-    refuse("the run in {} ended before its first checkpoint. To start it again, give {}", name,
-           earlier.origin.empty() ? "no --from" : "--from " + earlier.origin + " as well");
-  }
+  // Cases of the same name share a default folder. One that has gone was merely moved.
+  const std::string& before = earlier_.provenance.source;
+  if (request_.out || before.empty() || before == provenance_.source) return;
+  const auto file = (folder_.path() / before).lexically_normal();
+  const bool canned = !case_file(before);
+  if (!canned && !fs::exists(file)) return;
+  refuse("the run in {} is of another case, {}. To replace it all the same, add --out {}",
+         folder_.path().string(), canned ? "the canned " + before : as_typed(file),
+         as_typed(folder_.path()));
 }
 
-void Start::refuse_differences(std::string_view prefix, std::string_view advice) const {
-  auto lines = differences(checkpoint_->header().settings, loaded_.settings);
-  std::erase_if(lines, [&](const std::string& line) { return !line.starts_with(prefix); });
-  if (lines.empty()) return;
-  refuse("the case differs from that of {}:\n  {}\n{}", checkpoint_->path().string(),
-         fmt::join(lines, "\n  "), advice);
-}
-
-void Start::check_resumable() const {
-  const Case& setup = loaded_.setup;
-  refuse_differences("", fmt::format("Resume with {} as the case, or start a new run from this "
-                                     "flow with --from",
-                                     folder_.settings().string()));
-  const auto name = checkpoint_->path().string();
-  const bool single = checkpoint_->number(setup.fields.front().name) == output::Number::float32;
-  const auto precision = single ? Precision::float32 : Precision::float64;
-  if (precision != request_.options.precision) {
-    refuse(
-        "{0} was written in {1} precision. Resume with --precision {1}, or start a new run "
-        "from it with --from",
-        name, flag_text(precision));
-  }
-  if (Clock(setup, *resumed_).past_the_end()) {
-    refuse("{} is at time {}, past time.end = {}", name, resumed_->time, setup.time.end);
-  }
-  if (request_.steps && *request_.steps < resumed_->steps) {
-    refuse("{} is at step {}, past --steps {}, which counts from the start of the run", name,
-           resumed_->steps, *request_.steps);
-  }
-  if (setup.output.statistics && fs::exists(folder_.statistics())) {
-    const output::NetcdfFile file(folder_.statistics(), output::NetcdfFile::Mode::read);
-    if (const bool had = file.has("wavenumber_x"); had != setup.output.statistics->spectra) {
-      refuse("{} was begun with output.statistics.spectra = {}. Keep that, or move the file away",
-             folder_.statistics().string(), had);
-    }
-  }
-}
-
-void Start::open_origin() {
-  const fs::path path = origin_;
-  bool is_folder = false;
+void Start::check_branch() const {
   together<InputError>([&] {
-    if (!fs::exists(path)) refuse("--from {}: no such file or folder", request_.from->string());
-    is_folder = fs::is_directory(path);
-    const auto own_checkpoints = fs::weakly_canonical(folder_.checkpoints().folder());
-    if (path == folder_.path() || path.parent_path() == own_checkpoints) {
+    std::error_code absent;
+    if (fs::equivalent(fs::canonical(branch_->checkpoint().path()).parent_path(),
+                       folder_.checkpoints().folder(), absent)) {
       refuse(
           "a new run in {} would remove the checkpoint that it starts from. Choose another --out",
           folder_.path().string());
     }
   });
-  try {
-    checkpoint_ =
-        is_folder ? open_newest(output::RunFolder(path), writer_) : open_verified(path, writer_);
-  } catch (const output::DamagedCheckpoint& error) {
-    throw Agreed<InputError>(error.what());
-  }
+  branch_->check(loaded_);
+}
+
+void Start::check_resumption() {
+  std::array done{0.0};
   together<InputError>([&] {
-    if (!checkpoint_) refuse("--from {}: not a run folder with a checkpoint", origin_);
-    refuse_differences("grid.", "--from needs the same grid");
+    if (ranks::rank() != 0) return;
+    writer_.call([&] {
+      const Resumption resumption{request_, loaded_, folder_, earlier_};
+      if (!checkpoint_) {
+        resumption.check_without_checkpoint(provenance_.from);
+        notify(fmt::format("{} holds no checkpoint yet: starting at time {:.10g}",
+                           folder_.path().string(), loaded_.setup.time.start));
+        return;
+      }
+      resumption.check(*checkpoint_);
+      done[0] = resumption.is_done(*checkpoint_) ? 1 : 0;
+      repeats_later_output_ = resumption.repeats_later_output(*checkpoint_);
+    });
   });
+  ranks::max(done);
+  done_ = done[0] > 0;
+}
+
+std::optional<Clock::Reading> Start::resumed() const {
+  return checkpoint_.transform(reading_of);
 }
 
 void Start::load(Simulation& simulation) const {
-  if (!checkpoint_) return;
-  std::vector<std::string> names;
-  if (resumed_) {
-    names = simulation.state_names();
-  } else {
-    together<InputError>([&] {
-      for (const auto& field : loaded_.setup.fields) {
-        if (writer_.call([&] { return checkpoint_->has(field.name); })) {
-          names.push_back(field.name);
-        } else {
-          notify(fmt::format("the checkpoint has no {}: it starts as the case says", field.name));
-        }
-      }
-    });
-  }
-  const Levels levels = simulation.levels();
-  for (const auto& name : names) {
-    output::Array values;
-    double offset = 0;
-    together<InputError>([&] {
-      writer_.call([&] {
-        values = checkpoint_->field(name, {levels.begin, levels.end});
-        offset = checkpoint_->offset(name);
-      });
-    });
-    simulation.set_state(values, offset);
-  }
-  if (resumed_) {
+  if (branch_) {
+    branch_->load(loaded_.setup, writer_, simulation);
+    branch_->announce(loaded_.setup, writer_);
+  } else if (checkpoint_) {
+    load_fields(*checkpoint_, simulation.state_names(), writer_, simulation);
     if (simulation.particles() != nullptr) {
       together<InputError>([&] { load_particles(*checkpoint_, writer_, simulation); });
     }
-    simulation.resume(resumed_->time, checkpoint_->header().step_limit);
-  } else {
-    simulation.restart(0);
+    simulation.resume(checkpoint_->header().time, checkpoint_->header().step_limit);
   }
 }
 
-void Start::take_folder() const {
+LaterOutput Start::take_folder() {
   together<InputError>([&] {
     if (ranks::rank() != 0) return;
     folder_.lock();
@@ -258,9 +185,15 @@ void Start::take_folder() const {
       refuse("another run has just written to {}", folder_.path().string());
     }
   });
+  LaterOutput later(folder_);
   together<std::runtime_error>([&] {
-    if (ranks::rank() == 0 && !resumed_) folder_.clear();
+    folder_.hold();
+    if (ranks::rank() != 0) return;
+    folder_.mark_linked_folders();
+    if (request_.resume) later.set_aside(loaded_.setup, resumed(), repeats_later_output_, writer_);
+    if (!checkpoint_) folder_.clear();
   });
+  return later;
 }
 
 }  // namespace slabflow

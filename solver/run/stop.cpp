@@ -19,8 +19,6 @@ void catch_stop_signals() {
   for (const int number : {SIGTERM, SIGINT, SIGUSR1}) sigaction(number, &stop, nullptr);
   // Under nohup, a closed terminal must go on being ignored.
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &stop, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 bool stop_was_signalled() {

@@ -7,8 +7,7 @@ namespace slabflow {
 /// Why a run stops before its end. Where ranks differ, the last one listed counts.
 enum class Stop : std::uint8_t { none, steps, wall_limit, signal };
 
-/// From now on SIGTERM, SIGINT, SIGUSR1 and SIGHUP ask for a stop, and a closed pipe or a limit on
-/// file size is an error rather than a death.
+/// From now on SIGTERM, SIGINT, SIGUSR1 and SIGHUP ask for a stop.
 void catch_stop_signals();
 
 bool stop_was_signalled();

@@ -34,12 +34,14 @@ Json describe(const Measurement& measurement) {
   return entry;
 }
 
-/// The path from the working folder if it lies within, as a shell would need it typed.
+}  // namespace
+
 std::string as_typed(const std::filesystem::path& path) {
+  const auto whole = output::shown(path);
   std::error_code ignored;
-  const auto relative = path.lexically_relative(std::filesystem::current_path(ignored)).string();
+  const auto relative = whole.lexically_relative(std::filesystem::current_path(ignored)).string();
   const bool within = !relative.empty() && !relative.starts_with("..") && relative[0] != '-';
-  auto text = within ? relative : path.string();
+  auto text = within ? relative : whole.string();
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || c >= 0x80 ||
            std::string_view("/._-+").find(c) != std::string::npos;
@@ -49,8 +51,6 @@ std::string as_typed(const std::filesystem::path& path) {
   for (const char c : text) quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
   return quoted + "'";
 }
-
-}  // namespace
 
 std::string opening_words(const Summary& summary, const output::RunFolder& folder) {
   return fmt::format("{}\n{} cells in {} precision on {}{}, into {}\n",
@@ -115,7 +115,10 @@ std::string to_json(const Summary& summary) {
     json["stopped_by"] = stop_names.at(static_cast<std::size_t>(summary.stop));
   }
   if (summary.status == Summary::Status::failed) json["failure"] = summary.failure;
-  if (!summary.origin.empty()) json["from"] = summary.origin;
+  const auto& [source, from, from_time] = summary.provenance;
+  if (!source.empty()) json["source"] = source;
+  if (!from.empty()) json["from"] = from;
+  if (from_time) json["from_time"] = *from_time;
   for (const auto& measurement : summary.validation) {
     json["validation"].push_back(describe(measurement));
   }
@@ -126,8 +129,12 @@ std::string to_json(const Summary& summary) {
 Outcome read_outcome(const std::filesystem::path& path) {
   try {
     const auto json = Json::parse(std::ifstream(path));
-    const auto& status = json.at("status");
-    return {status == "running" || status == "failed", json.value("from", "")};
+    const auto* name = std::ranges::find(status_names, json.at("status").get<std::string>());
+    if (name == status_names.end()) return {};
+    Provenance provenance{json.value("source", ""), json.value("from", ""), std::nullopt};
+    if (json.contains("from_time")) provenance.from_time = json.at("from_time").get<double>();
+    return {static_cast<Summary::Status>(name - status_names.begin()),
+            json.at("time").get<double>(), json.at("first_step").get<std::int64_t>(), provenance};
   } catch (const Json::exception&) {
     return {};
   }

@@ -1,5 +1,7 @@
+#include <fcntl.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
+#include <zlib.h>
 
 #include <cmath>
 #include <limits>
@@ -18,7 +20,7 @@ class Statistics : public InScratchFolder {
  protected:
   [[nodiscard]] Path path() const { return folder / "statistics.nc"; }
   [[nodiscard]] StatisticsFile open(double time) const {
-    return {path(), time, "title", {{"z", "height", "m", {"z"}, {1, 2}}}};
+    return {path(), time, "title", {{"z", "height", "m", {"z"}, {1, 2}}}, [] {}};
   }
   [[nodiscard]] History read() const {
     return read_statistics(path(), std::vector<std::string>{"u", "absent"});
@@ -60,6 +62,26 @@ TEST_F(Statistics, ARecordThatDoesNotFitIsNotCounted) {
     EXPECT_THROW(file.append(1, record(1)), std::runtime_error);
   }
   EXPECT_EQ(read().times, std::vector{0.0});
+}
+
+TEST_F(Statistics, ASurveyCountsOnlyWholeRecordsWhereverTheFileIsCut) {
+  std::vector<StatisticsMark> marks{{}};
+  for (auto file = open(0); const double time : {0, 1, 2}) {
+    file.append(time, record(time));
+    marks.push_back(file.mark());
+  }
+  constexpr std::size_t record_bytes = 4 * sizeof(double);
+  const auto size = std::filesystem::file_size(path());
+  for (std::size_t lost = 0; lost <= size; ++lost) {
+    std::filesystem::resize_file(path(), size - lost);
+    if (lost > 3 * record_bytes) {
+      EXPECT_THROW(survey_statistics(path(), 9), std::runtime_error) << lost;
+      continue;
+    }
+    const auto survey = survey_statistics(path(), 9);
+    EXPECT_EQ(survey.until_then, marks.at((3 * record_bytes - lost) / record_bytes)) << lost;
+    EXPECT_EQ(survey.cut_short, lost > 0);
+  }
 }
 
 class Checkpoint : public InScratchFolder {
@@ -131,6 +153,14 @@ TEST_F(Checkpoint, AnyChangedBitOrLostEndIsFound) {
       EXPECT_THROW(CheckpointReader::verify(path(), 0), DamagedCheckpoint) << at;
     }
   }
+}
+
+TEST_F(Checkpoint, TheChecksumOfALargeFileIsThatOfZlib) {
+  std::string bytes(25'000'003, '\0');
+  for (std::size_t n = 0; n < bytes.size(); ++n) bytes[n] = static_cast<char>(n * n % 251);
+  write_text(path(), bytes);
+  EXPECT_EQ(Descriptor(path(), O_RDONLY).checksum(7, bytes.size()),
+            crc32_z(0, reinterpret_cast<const Bytef*>(&bytes[7]), bytes.size() - 7));
 }
 
 TEST_F(Checkpoint, AMissingOrForeignPieceIsDamage) {

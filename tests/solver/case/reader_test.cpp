@@ -168,6 +168,16 @@ TEST(Differences, NameWhatShapesTheFlow) {
   EXPECT_THAT(against({"initial.w=1e-300"}), ElementsAre("initial.w: 0 before, 1e-300 now"));
 }
 
+TEST(Differences, TakeAKeyThatStoredSettingsLackAtItsDefault) {
+  const std::string now = with("plume", {"time.start=0"}).settings;
+  std::string stored = read_case("plume").settings;
+  const std::string_view line = "quadrature_points = 16\n";
+  stored.erase(stored.find(line), line.size());
+  EXPECT_THAT(differences(stored, now), IsEmpty());
+  EXPECT_THAT(differences(stored, with("plume", {"time.start=5"}).settings),
+              ElementsAre("time.start: not set before, 5 now"));
+}
+
 TEST(Canned, RunOnAnyGridAndFromTheirSettings) {
   Names names;
   for (const auto& [name, title] : canned_cases()) {

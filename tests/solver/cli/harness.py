@@ -52,6 +52,16 @@ statistics = { every = 10.0 }
 checkpoint = { every = 40.0 }
 """
 
+# The tracer `age` equals the time, and `dose` is its integral.
+COUNTER = """
+grid = { cells = [2, 1, 3], size = [2.0, 1.0, 3.0] }
+time = { end = 60.0, step = 0.5 }
+physics.tracers = ["age", "dose"]
+initial = { age = 0.0, dose = 0.0 }
+forcing.tendency = { age = 1.0, dose = "t" }
+output = { fields.every = 5.0, statistics.every = 5.0 }
+"""
+
 PATIENCE = 120  # seconds before a wait counts as a hang
 ENDLESS = ["--set", "time.end=1e7", "--set", "time.max_step=0.01"]
 BLOW_UP = ["--set", "time.max_step=unset", "--set", "time.step=2",
@@ -72,6 +82,10 @@ def slabflow(*words, status=0, ranks=1, **options):
 
 def run(out, *flags, case="small.toml", **options):
     return slabflow("run", case, "--out", out, *flags, **options)
+
+
+def count(out, *flags, **options):
+    return run(out, *flags, case="counter.toml", **options)
 
 
 def start(out, *flags, ranks=1):
@@ -128,6 +142,12 @@ def read_netcdf(path):
     with netCDF4.Dataset(path) as file:
         file.set_auto_maskandscale(False)
         return {name: variable[...] for name, variable in file.variables.items()}
+
+
+def statistic(folder, name="time"):
+    """A series, or a profile at its lowest level."""
+    values = read_netcdf(Path(folder, "statistics.nc"))[name]
+    return list(values if values.ndim == 1 else values[:, 0])
 
 
 def checkpoints(folder):

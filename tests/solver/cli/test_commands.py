@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import all_bytes, command, run, settings, slabflow, summary
+from harness import (all_bytes, assert_same_results, command, results, run, settings, slabflow,
+                     summary)
 
 
 def test_every_listed_case_passes_check():
@@ -22,6 +23,14 @@ def test_check_prints_a_case_that_checks_alike():
     assert "[4, 5, 6]" in printed
     Path("again.toml").write_text(printed)
     assert slabflow("check", "again.toml").stdout == printed
+
+
+@pytest.mark.parametrize("verb", ["check", "run"])
+def test_what_was_hardly_meant_gets_a_note(verb):
+    assert "note" not in slabflow(verb, "small.toml").stderr
+    uniform = settings("noise=unset", "initial.u=12", "initial.v=0")
+    done = slabflow(verb, "small.toml", *uniform, *["--overwrite"] * (verb == "run"))
+    assert "slabflow: note: noise" in done.stderr
 
 
 def test_help_and_version():
@@ -57,6 +66,9 @@ def test_help_and_version():
     ("run small.toml --threads 0", "--threads"),
     ("run small.toml --set time.ennd=3", "time.ennd"),
     ("run small.toml --set time.end=-1", "time.end"),
+    ("run small.toml --set time.start=120", "later than time.start"),
+    ("run small.toml --set time.start=-1", "time.start"),
+    ("run small.toml --set time.start=checkpoint", "needs --from"),
     ("run small.toml --set 'initial.u=sqrt(x - 400)'", "initial.u"),
     ("run small.toml --resume --overwrite", "--overwrite"),
     ("run small.toml --from nowhere.nc", "nowhere.nc"),
@@ -89,12 +101,40 @@ def test_flags_reach_the_summary():
     assert found["bytes_per_cell"] > 4 * 4
 
 
+def into(stream, *words, **options):
+    return subprocess.run(command(*words), stdout=stream, stderr=subprocess.PIPE, text=True,
+                          **options)
+
+
 def test_a_closed_pipe_does_not_end_the_run():
     reader, writer = os.pipe()
     os.close(reader)
-    subprocess.run(command("run", "small.toml"), stdout=writer, check=True)
-    os.close(writer)
+    done = into(writer, "run", "small.toml", check=True)
+    assert done.stderr.count("Broken pipe") == 1
     assert summary("runs/small")["status"] == "finished"
+    assert into(writer, "check", "small.toml").returncode == 1
+    os.close(writer)
+
+
+@pytest.mark.parametrize("words", [
+    "list", "--help", "--version", "check small.toml", "run small.toml",
+    "compare small.toml --strategy shared --seconds 0.001 --json saved.json",
+])
+def test_a_full_standard_output_is_a_failure_that_costs_no_file(words):
+    with open("/dev/full", "w") as full:
+        done = into(full, *words.split())
+    assert done.returncode == 1
+    assert done.stderr.count("cannot write to the standard output: No space left") == 1
+    assert Path("saved.json").exists() == words.startswith("compare")
+    if words.startswith("run"):
+        assert summary("runs/small")["status"] == "finished"
+
+
+def test_no_file_takes_the_place_of_a_closed_standard_stream():
+    run("open")
+    done = subprocess.run(command("run", "small.toml"), preexec_fn=lambda: os.closerange(0, 3))
+    assert done.returncode == 1
+    assert_same_results("runs/small", results("open"))
 
 
 def test_a_folder_that_holds_a_run_is_never_overwritten_unless_asked():

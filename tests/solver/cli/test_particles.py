@@ -79,7 +79,7 @@ def test_ranks_without_particles_write_pieces_that_open():
 
 def test_a_spun_up_flow_takes_new_particles():
     run("flow")
-    run("out", *CLOUD, "--from", "flow")
+    run("out", *CLOUD, "--from", "flow", "--set", "time.start=0")
     assert len(read_points(series("out", "particles")[120])["id"]) == COUNT
 
 

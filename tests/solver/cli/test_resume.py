@@ -65,10 +65,18 @@ def test_a_run_stored_by_the_first_release_resumes():
             np.testing.assert_allclose(found[name], values, rtol=1e-6, atol=1e-9, err_msg=name)
 
 
-def test_extending_the_end_equals_an_unbroken_run():
-    run("unbroken")
-    run("out", "--set", "time.end=60")
+def test_a_stored_run_keeps_a_default_that_has_changed_since():
+    run("out", "--steps", "3", "--set", "physics.smagorinsky_constant=0.19")
     run("out", "--resume")
+    run("unbroken", "--set", "physics.smagorinsky_constant=0.19")
+    assert_same_results("out", results("unbroken"))
+
+
+@pytest.mark.parametrize("flags", [[], settings("output.checkpoint=unset")])
+def test_extending_the_end_equals_an_unbroken_run(flags):
+    run("unbroken", *flags)
+    run("out", *flags, "--set", "time.end=60")
+    run("out", *flags, "--resume")
     assert_same_results("out", results("unbroken"))
 
 
@@ -82,9 +90,9 @@ def test_a_moved_folder_resumes_from_its_own_case_toml():
 
 def test_resuming_a_finished_run_changes_nothing():
     run("out")
-    before = results("out")
-    run("out", "--resume")
-    assert_same_results("out", before)
+    before = all_bytes("out")
+    assert "is finished" in run("out", "--resume").stdout
+    assert all_bytes("out") == before
 
 
 def test_output_may_change_on_resume():
@@ -119,11 +127,8 @@ def test_a_damaged_checkpoint_is_named_and_the_one_before_it_is_used(damage):
     unbroken = results("out")
     before, last = checkpoints("out")
     last.write_bytes(damage(last.read_bytes()))
-    # Stopping at once shows that the output after the older checkpoint is gone.
-    step = before.stem.split("_")[1]
-    assert last.name in run("out", "--resume", "--steps", step).stderr
-    assert max(series("out")) == 60 and read_netcdf("out/statistics.nc")["time"][-1] == 80
-    run("out", "--resume")
+    assert last.name in run("out", "--resume").stderr
+    assert summary("out")["first_step"] == int(before.stem.split("_")[1])
     assert_same_results("out", unbroken)
 
 
@@ -135,7 +140,7 @@ def test_an_edited_checkpoint_is_taken_once_it_has_a_new_checksum():
     assert "damaged" in run("new", "--from", path, status=2).stderr
     content = path.read_bytes()
     path.write_bytes(content + b"slabflow crc32 %08x\n" % zlib.crc32(content))
-    run("new", "--from", path, "--steps", "0")
+    run("new", "--from", path, "--steps", "0", "--set", "time.start=0")
     np.testing.assert_allclose(read_grid(series("new")[0])["theta"], 305)
 
 
@@ -169,7 +174,8 @@ def test_without_a_sound_checkpoint_a_finished_run_is_left_alone(spoil):
 def test_from_starts_a_new_run_on_a_spun_up_flow(precision, tolerance):
     run("spun")
     done = run("new", "--from", "spun", "--precision", precision, *TRACER,
-               *settings("physics.viscosity=0.1", "reference.theta=290", "time.end=30",
+               *settings("physics.viscosity=0.1", "reference.theta=290", "time.start=0",
+                         "time.end=30",
                          "forcing.frame_velocity=[10, 0]",
                          'output.fields.variables=["u", "w", "theta", "smoke"]'))
     assert "smoke" in done.stderr

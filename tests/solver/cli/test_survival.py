@@ -40,10 +40,22 @@ def test_the_wall_limit_saves_and_stops():
     assert_resumes_like_an_unbroken_run(ENDLESS)
 
 
-def test_a_case_without_checkpoints_writes_none():
-    run("ended", *NO_CHECKPOINTS)
-    run("stopped", *NO_CHECKPOINTS, "--steps", "3")
-    assert checkpoints("ended") == checkpoints("stopped") == []
+@pytest.mark.parametrize("output", ["output.checkpoint=unset", "output={statistics.every=50}"])
+@pytest.mark.parametrize("stop", [[], ["--steps", "3"]])
+def test_every_run_ends_with_a_checkpoint(output, stop):
+    run("out", *settings(output), *stop)
+    [last] = checkpoints("out")
+    assert last.name == f"checkpoint_{summary('out')['steps']:08}.nc"
+
+
+def test_only_turning_the_output_off_leaves_the_checkpoint_out():
+    run("off", *settings("output={}"))
+    assert checkpoints("off") == []
+    run("silent", case="off/case.toml")
+    assert len(checkpoints("silent")) == 1
+    # A checkpoint that is there must not go stale.
+    run("silent", "--resume", *settings("output={}", "time.end=130"))
+    assert len(checkpoints("silent")) == 2
 
 
 def test_two_runs_cannot_write_to_one_folder():

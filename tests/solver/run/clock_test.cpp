@@ -31,7 +31,7 @@ struct Trace {
 /// With `resuming`, every step is taken by a new clock that knows only the last one's reading.
 Trace trace(const Case& setup, const std::function<double(double)>& limit, bool resuming = false) {
   Trace seen;
-  for (Clock clock(setup, {}); !clock.finished();) {
+  for (Clock clock(setup); !clock.finished();) {
     if (resuming) clock = Clock(setup, clock.reading());
     const auto step = clock.next_step(limit(clock.reading().time));
     const auto due = clock.take(step);
@@ -66,6 +66,14 @@ TEST(Clock, AMillionTinyStepsAreCountedExactly) {
   EXPECT_EQ(seen.lengths.size(), 1'000'000U);
   EXPECT_EQ(seen.statistics.size(), 100U);
   EXPECT_EQ(seen.arrivals.back(), 0.1);
+}
+
+TEST(Clock, StepsAreCountedFromALateStart) {
+  Case setup = case_of(1000.10000003, {});
+  setup.time.start = 1000.00000003;
+  const auto seen = trace(setup, 1e-6);
+  EXPECT_EQ(seen.lengths, std::vector(100'000, 1e-6));
+  EXPECT_EQ(seen.arrivals.back(), setup.time.end);
 }
 
 TEST(Clock, ThirdsMeetWholeSeconds) {

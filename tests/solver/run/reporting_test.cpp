@@ -30,6 +30,7 @@ TEST(Progress, TimeLeftIsThatOfTheNearestGoal) {
   EXPECT_EQ(line({240, {}, {}}), " 25%  time 60 of 240  step 120  dt 0.5  3 min 0 s left\n");
   EXPECT_TRUE(line({240, 160, {}}).ends_with(" 20 s left\n"));
   EXPECT_TRUE(line({240, 160, 16}).ends_with(" 5.0 s left\n"));
+  EXPECT_TRUE(line({80, {}, {}, 40}).starts_with(" 50%"));
 }
 
 TEST(Progress, AWeekMakesAShortLogWithoutControlCodes) {
