@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 4.4)
 project(
   slabflow
-  VERSION 0.1.2
+  VERSION 0.2.0
   DESCRIPTION "Solver for horizontally periodic turbulent flow on GPUs and CPUs"
   LANGUAGES C CXX)
 

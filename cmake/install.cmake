@@ -39,7 +39,7 @@ set(generated "${PROJECT_BINARY_DIR}/cmake")
 configure_package_config_file(cmake/slabflow-config.cmake.in "${generated}/slabflow-config.cmake"
                               INSTALL_DESTINATION ${package} PATH_VARS installed_kokkos)
 write_basic_package_version_file("${generated}/slabflow-config-version.cmake"
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(EXPORT slabflow-targets NAMESPACE slabflow:: DESTINATION ${package})
 install(FILES "${generated}/slabflow-config.cmake" "${generated}/slabflow-config-version.cmake"
               cmake/cuda.cmake cmake/dependencies.cmake cmake/device_sources.cmake

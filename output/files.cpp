@@ -111,6 +111,10 @@ std::uint32_t Descriptor::checksum(std::size_t begin, std::size_t end) const {
   return static_cast<std::uint32_t>(sum);
 }
 
+void Descriptor::sync_file_system() const {
+  if (::syncfs(descriptor_) != 0) fail("write", path_);
+}
+
 void Descriptor::sync() const {
   // EINVAL: a file system that has nothing to sync for a folder.
   if (::fsync(descriptor_) != 0 && errno != EINVAL) fail("write", path_);
@@ -148,8 +152,6 @@ std::string read_text(const Path& path) {
 }
 
 void UnsyncedFiles::add(const Path& path) {
-  constexpr std::size_t most = 4096;  // so that no checkpoint has a long wait
-  if (paths_.size() >= most) sync();
   paths_.insert(path);
   paths_.insert(path.parent_path());
   if (path.extension() != ".nc" && path.extension() != ".toml") return;
@@ -158,9 +160,12 @@ void UnsyncedFiles::add(const Path& path) {
 }
 
 void UnsyncedFiles::sync() {
+  constexpr std::size_t too_many_to_wait_for_each = 4096;
+  const bool in_bulk = paths_.size() >= too_many_to_wait_for_each;
   for (const auto& path : std::exchange(paths_, {})) {
     try {
-      Descriptor(path, O_RDONLY).sync();
+      if (!in_bulk) Descriptor(path, O_RDONLY).sync();
+      if (in_bulk && is_directory(path)) Descriptor(path, O_RDONLY).sync_file_system();
     } catch (const std::runtime_error&) {
       // Users may move finished output away while the run goes on.
       if (std::filesystem::exists(path)) throw;

@@ -61,6 +61,7 @@ class Descriptor {
 
   /// Returns when the file, or the names in the folder, would outlast a power cut.
   void sync() const;
+  void sync_file_system() const;
 
  private:
   Path path_;

@@ -7,6 +7,7 @@
 #include "kernels/launch/slab.hpp"
 
 #ifdef SLABFLOW_CUDA
+#include "kernels/launch/early_start_cuda.hpp"
 #include "kernels/launch/strategies_cuda.hpp"
 #endif
 
@@ -27,6 +28,14 @@ struct Largest {
 template <int Count>
 using Samples = std::array<double, Count>;
 
+/// On a small grid a reduction is mostly the wait for its start. One that neither reads nor writes
+/// what the kernel before it writes can run beside that one, if it `takes_company`.
+enum class Turn : std::uint8_t { after_last, beside_last };
+
+/// A sampler may have `sequel(row, k)`, which is called as each result is stored.
+template <class Sampler>
+concept HasSequel = requires(const Sampler& sampler) { sampler.sequel(0, 0); };
+
 /// Where the result for a part, a sample and a level goes: [part][sample][level].
 struct ReductionShape {
   Layout layout;
@@ -35,12 +44,14 @@ struct ReductionShape {
   int strips = 1;             ///< of rows, per level, each reduced by itself first
   double* partial = nullptr;  ///< [part][sample][own level][strip]
   double* result = nullptr;
+  Turn turn = Turn::after_last;
 
   /// `row` counts parts and samples, and `level` counts from the first of `levels`.
-  template <class Join>
-  SLABFLOW_INLINE void store_level(int row, int level, double total) const {
+  template <class Join, class Sampler>
+  SLABFLOW_INLINE void store_level(const Sampler& sampler, int row, int level, double total) const {
     result[row * layout.nz + levels.begin + level] =
         Join::finish(total, static_cast<double>(layout.nx) * layout.ny);
+    if constexpr (HasSequel<Sampler>) sampler.sequel(row, levels.begin + level);
   }
 };
 
@@ -60,6 +71,8 @@ __global__ void __launch_bounds__(reduction_width* reduction_depth)
   const int part = static_cast<int>(blockIdx.z);
   const Levels rows = share_of(shape.layout.ny, strip, shape.strips);
   constexpr int in_flight = Count == 1 ? 4 : 1;  // a plain sum waits only for memory
+  if (shape.turn == Turn::after_last) wait_for_earlier_kernels();
+  let_next_kernel_start();
   Samples<Count> total{};
 #pragma unroll in_flight
   for (int j = rows.begin + static_cast<int>(threadIdx.y); j < rows.end; j += reduction_depth) {
@@ -85,10 +98,11 @@ __global__ void __launch_bounds__(reduction_width* reduction_depth)
   for (const double value : of_warp[thread]) joined = Join::join(joined, value);
   const int row = part * Count + thread;
   if (shape.strips == 1) {
-    shape.store_level<Join>(row, level, joined);
+    shape.store_level<Join>(sampler, row, level, joined);
   } else {
     shape.partial[(row * shape.levels.count() + level) * shape.strips + strip] = joined;
   }
+  wait_for_earlier_kernels();
 }
 
 }  // namespace gpu
@@ -97,8 +111,7 @@ template <class Join, int Count, class Sampler>
 void reduce_strips(const Sampler& sampler, const ReductionShape& shape) {
   const dim3 blocks(shape.strips, shape.levels.count(), shape.parts);
   const dim3 threads(gpu::reduction_width, gpu::reduction_depth);
-  gpu::reduce_strip<Join, Count><<<blocks, threads, 0, device().cuda_stream()>>>(sampler, shape);
-  check(cudaGetLastError());
+  gpu::start_early(gpu::reduce_strip<Join, Count, Sampler>, blocks, threads, 0, sampler, shape);
 }
 
 #else
@@ -139,15 +152,16 @@ void reduce_strips(const Sampler& sampler, const ReductionShape& shape) {
     for (int part = 0; part < shape.parts; ++part) {
       const auto total =
           reduce_level<Join, Count>(sampler, shape.layout, shape.levels.begin + level, part);
-      for (int n = 0; n < Count; ++n) shape.store_level<Join>(part * Count + n, level, total[n]);
+      for (int n = 0; n < Count; ++n)
+        shape.store_level<Join>(sampler, part * Count + n, level, total[n]);
     }
   }
 }
 
 #endif
 
-template <class Join>
-void join_strips(const ReductionShape& shape, int rows) {
+template <class Join, class Sampler>
+void join_strips(const Sampler& sampler, const ReductionShape& shape, int rows) {
   const int levels = shape.levels.count();
   for_each(
       "join_strips", std::int64_t{rows} * levels, SLABFLOW_LAMBDA(std::int64_t n) {
@@ -155,7 +169,8 @@ void join_strips(const ReductionShape& shape, int rows) {
         for (int strip = 0; strip < shape.strips; ++strip) {
           total = Join::join(total, shape.partial[n * shape.strips + strip]);
         }
-        shape.store_level<Join>(static_cast<int>(n) / levels, static_cast<int>(n) % levels, total);
+        shape.store_level<Join>(sampler, static_cast<int>(n) / levels, static_cast<int>(n) % levels,
+                                total);
       });
 }
 
@@ -167,16 +182,17 @@ class LevelReduction {
   /// Queues the work. `result` is [part][sample][level] over the whole domain, in device memory.
   /// It allocates only when a call needs more room than all before it.
   template <class Join, int Count, class Sampler>
-  void into(double* result, const Sampler& sampler, Levels levels, int parts = 1) {
+  void into(double* result, const Sampler& sampler, Levels levels, int parts = 1,
+            Turn turn = Turn::after_last) {
     constexpr int blocks_to_fill_gpu = 4096;
     constexpr int least_cells = 4096;
     const int strips = on_gpu ? std::min({pieces(blocks_to_fill_gpu, layout_.levels.count()),
                                           pieces(layout_.nx * layout_.ny, least_cells), layout_.ny})
                               : 1;
     reserve(partial_, static_cast<std::size_t>(parts) * Count * levels.count() * strips);
-    const ReductionShape shape{layout_, levels, parts, strips, partial_.data(), result};
+    const ReductionShape shape{layout_, levels, parts, strips, partial_.data(), result, turn};
     reduce_strips<Join, Count>(sampler, shape);
-    if (strips > 1) join_strips<Join>(shape, parts * Count);
+    if (strips > 1) join_strips<Join>(sampler, shape, parts * Count);
   }
 
   /// The same on the host, for this rank's levels. Nothing ever writes the others, which stay zero.

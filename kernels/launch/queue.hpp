@@ -21,6 +21,17 @@ class Replay {
   Work launch_;
 };
 
+/// A point in the queue that the host can wait for, while what is queued after it goes on.
+class Milestone {
+ public:
+  Milestone();
+  void set() const;
+  void wait() const;
+
+ private:
+  std::shared_ptr<void> event_;
+};
+
 /// The time between two points in the queue: by CUDA events, or by a steady clock.
 class Stopwatch {
  public:

@@ -6,6 +6,11 @@ namespace slabflow {
 
 Replay::Replay(const Work& work) : launch_(work) {}
 
+// A CPU has done its work by the time that it is queued.
+Milestone::Milestone() = default;
+void Milestone::set() const {}
+void Milestone::wait() const {}
+
 Stopwatch::Stopwatch(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
   work();

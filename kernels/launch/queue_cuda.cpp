@@ -18,9 +18,9 @@ std::shared_ptr<CUgraph_st> capture(const Work& work) {
   return {graph, cudaGraphDestroy};
 }
 
-std::shared_ptr<CUevent_st> new_event() {
+std::shared_ptr<CUevent_st> new_event(unsigned flags = cudaEventDefault) {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreate(&event));
+  check(cudaEventCreateWithFlags(&event, flags));
   return {event, cudaEventDestroy};
 }
 
@@ -45,6 +45,16 @@ Replay::Replay(const Work& work) {
   launch_ = [graph = std::shared_ptr<CUgraphExec_st>(instance, cudaGraphExecDestroy)] {
     check(cudaGraphLaunch(graph.get(), device().cuda_stream()));
   };
+}
+
+Milestone::Milestone() : event_(new_event(cudaEventDisableTiming)) {}
+
+void Milestone::set() const {
+  check(cudaEventRecord(static_cast<cudaEvent_t>(event_.get()), device().cuda_stream()));
+}
+
+void Milestone::wait() const {
+  check(cudaEventSynchronize(static_cast<cudaEvent_t>(event_.get())));
 }
 
 Stopwatch::Stopwatch(const Work& work) {

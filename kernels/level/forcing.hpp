@@ -23,8 +23,8 @@ struct Sponge {
   }
 };
 
-/// The rates at which the large-scale vertical wind replaces a cell's air by that of the cells below
-/// and above. Upwind, since nothing else damps a profile in still air.
+/// The rates at which the large-scale vertical wind replaces a cell's air by that of the cells
+/// below and above. Upwind, since nothing else damps a profile in still air.
 template <class Real>
 struct Subsidence {
   static constexpr bool varies = true;
@@ -89,6 +89,13 @@ struct LargeScale {
     water_forcing = FieldForcing<Real>::of(column, field_number::water, k);
     geostrophic_u = column.profile(profile_row(Profile::geostrophic_u), k);
     geostrophic_v = column.profile(profile_row(Profile::geostrophic_v), k);
+  }
+
+  SLABFLOW_INLINE void set(int field, const FieldForcing<Real>& forcing) {
+    if (field == field_number::u) u_forcing = forcing;
+    if (field == field_number::v) v_forcing = forcing;
+    if (field == field_number::heat) heat_forcing = forcing;
+    if (field == field_number::water) water_forcing = forcing;
   }
 };
 

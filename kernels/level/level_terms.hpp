@@ -86,7 +86,7 @@ class LevelTable {
         });
   }
 
-  [[nodiscard]] const Level* rows() const { return rows_.data(); }
+  [[nodiscard]] Level* rows() const { return rows_.data(); }
 
  private:
   DeviceArray<Level> rows_;

@@ -17,7 +17,8 @@ Coefficients<Real> coefficients_of(const Case& setup) {
           Real(physics.viscosity),
           Real(has_scalars ? physics.diffusivity : 0),
           Real(has_scalars ? 1 / physics.turbulent_prandtl : 0),
-          Real(setup.forcing.coriolis)};
+          Real(setup.forcing.coriolis),
+          setup.forcing.subsidence.has_value()};
 }
 
 template <class Real>
@@ -106,7 +107,8 @@ Wall<Real> Model<Real>::wall(int side, int when) const {
 
 template <class Real>
 const Real* Model<Real>::subsidence(int when) const {
-  return inputs.data() + step_inputs.profiles_at(when) + profile_row(Profile::subsidence) * layout.nz;
+  return inputs.data() + step_inputs.profiles_at(when) +
+         profile_row(Profile::subsidence) * layout.nz;
 }
 
 template <class Real>

@@ -91,14 +91,15 @@ void FloorKeeper<Real>::choose(std::span<double> values) {
 }
 
 template <class Real>
-void FloorKeeper<Real>::survey(const Dispatch& dispatch) {
+void FloorKeeper<Real>::survey(Turn turn, const Dispatch& dispatch) {
   if (amounts_.empty()) return;
   const Layout& layout = model_.layout;
   const int first = amounts_.front().field;
   const StandingSampler<Real> sampler{{model_.fields()[first], model_.fields().stride},
                                       backgrounds_.data() + first};
-  dispatch("least_values", bytes_of<Real>(count(), layout, layout.levels),
-           [&] { surveyor_.into<Largest, 1>(surveyed_.data(), sampler, layout.levels, count()); });
+  dispatch("least_values", bytes_of<Real>(count(), layout, layout.levels), [&] {
+    surveyor_.into<Largest, 1>(surveyed_.data(), sampler, layout.levels, count(), turn);
+  });
 }
 
 template <class Real>

@@ -22,7 +22,7 @@ class FloorKeeper {
   void choose(std::span<double> values);
 
   /// Queues a look at the state.
-  void survey(const Dispatch& dispatch);
+  void survey(Turn turn, const Dispatch& dispatch);
 
   [[nodiscard]] int count() const { return static_cast<int>(amounts_.size()); }
 

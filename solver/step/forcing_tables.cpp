@@ -19,16 +19,26 @@ void tabulate_forcing(const Column<Real>& column, Levels levels, FieldForcing<Re
       });
 }
 
-/// Each part is a forced position, counted from `first`.
+/// Each part is a forced position, counted from `first`. A mean goes straight into both tables.
 template <class Real>
 struct ForcedValue {
   FieldRange<Real> wind;
   FieldRange<Real> scalars;
   int first;
+  Column<Real> column;
+  TendencyLevel<Real>* level_terms;
+  FieldForcing<Real>* table;
 
   SLABFLOW_INLINE Samples<1> operator()(const Cell& cell, int part) const {
     const int field = forced_field(first + part);
     return {(field < field_number::w ? wind[field] : scalars[field])[cell.index]};
+  }
+
+  SLABFLOW_INLINE void sequel(int part, int k) const {
+    const int field = forced_field(first + part);
+    const auto forcing = FieldForcing<Real>::of(column, field, k);
+    table[field * column.nz + k] = forcing;
+    level_terms[k].set(field, forcing);
   }
 };
 
@@ -60,48 +70,55 @@ ForcingTables<Real>::ForcingTables(const Model<Real>& model)
 
 template <class Real>
 bool ForcingTables<Real>::waits_for_projection(const StagePlan& plan) const {
-  return wind_levels_.count() > 0 && (plan.ends_step() || model_.setup.forcing.bulk_velocity);
+  return plan.ends_step() || (wind_levels_.count() > 0 && model_.setup.forcing.bulk_velocity);
 }
 
 template <class Real>
-void ForcingTables<Real>::find_means(int first, int count, Levels levels, std::array<int, 2> from,
+void ForcingTables<Real>::find_means(int first, int count, Levels levels, const StagePlan& plan,
                                      const Dispatch& dispatch) {
   if (levels.count() == 0) return;
   const Layout& layout = model_.layout;
-  const ForcedValue<Real> values{model_.fields(from[0]), model_.fields(from[1]), first};
+  const bool waits = waits_for_projection(plan);
+  const ForcedValue<Real> values{model_.fields(waits ? plan.velocity_out : raw_copy),
+                                 model_.fields(plan.scalars_out),
+                                 first,
+                                 model_.column(plan.next_stage),
+                                 model_.tendency_levels.rows(),
+                                 model_.forcing.data()};
+  // A second reduction would share the first one's work space.
+  const Turn turn = waits || first > 0 ? Turn::after_last : Turn::beside_last;
   dispatch("level_means", bytes_of<Real>(count, layout, levels), [&] {
-    reduction_.into<Mean, 1>(model_.means.data() + first * layout.nz, values, levels, count);
+    reduction_.into<Mean, 1>(model_.means.data() + first * layout.nz, values, levels, count, turn);
   });
 }
 
 template <class Real>
-void ForcingTables<Real>::update(const StagePlan& plan, bool level_terms, bool every_field,
+void ForcingTables<Real>::update(const StagePlan& plan, Strategy strategy, bool all_tables,
                                  const Dispatch& dispatch) {
-  if (model_.means.size() == 0 && !model_.step_inputs.profiles_change()) return;
   const int scalars = model_.setup.scalar_count();
-  const std::array from{waits_for_projection(plan) ? plan.velocity_out : raw_copy,
-                        plan.scalars_out};
   if (wind_levels_.begin == scalar_levels_.begin) {
-    find_means(0, winds + scalars, wind_levels_, from, dispatch);
+    find_means(0, winds + scalars, wind_levels_, plan, dispatch);
   } else {
-    find_means(0, winds, wind_levels_, from, dispatch);
-    find_means(winds, scalars, scalar_levels_, from, dispatch);
+    find_means(0, winds, wind_levels_, plan, dispatch);
+    find_means(winds, scalars, scalar_levels_, plan, dispatch);
   }
-  if (level_terms) {
+  if (!model_.step_inputs.profiles_change()) return;
+  if (all_tables || strategy == Strategy::precompute) {
     dispatch("level_table", 0, [&] {
       model_.tendency_levels.refresh(model_.column(plan.next_stage), model_.layout.levels);
     });
   }
-  if (every_field || fused_fields(model_.setup) < model_.field_count) {
+  if (all_tables || fused_fields(model_.setup) < model_.field_count) {
     tabulate_for_tracers(plan.next_stage, dispatch);
   }
 }
 
 template <class Real>
 void ForcingTables<Real>::update_for(const StagePlan& substep, const Dispatch& dispatch) {
-  find_means(winds, model_.setup.scalar_count(), scalar_levels_, {0, substep.scalars_in}, dispatch);
-  if (scalar_levels_.count() > 0 ||
-      (substep.scalars_in == 0 && model_.step_inputs.profiles_change())) {
+  StagePlan before = substep;
+  before.scalars_out = substep.scalars_in;
+  find_means(winds, model_.setup.scalar_count(), scalar_levels_, before, dispatch);
+  if (substep.scalars_in == 0 && model_.step_inputs.profiles_change()) {
     tabulate_for_tracers(moment::mean, dispatch);
   }
 }

@@ -15,15 +15,16 @@ class ForcingTables {
   /// round-off, which matters only in the state: a resumed run has nothing else to start from.
   [[nodiscard]] bool waits_for_projection(const StagePlan& plan) const;
 
-  /// For the stage that follows `plan`. Without `level_terms`, kernels will not read that table.
-  void update(const StagePlan& plan, bool level_terms, bool every_field, const Dispatch& dispatch);
+  /// For the stage that follows `plan`. Unless it waits for the projection, it runs beside the
+  /// divergence. Without `all_tables` it leaves out those that `strategy` would not read.
+  void update(const StagePlan& plan, Strategy strategy, bool all_tables, const Dispatch& dispatch);
 
   /// Gives the tracer kernel the means that a substep starts from, and the step's mean forcing.
   void update_for(const StagePlan& substep, const Dispatch& dispatch);
 
  private:
-  /// Of `count` fields from a forced position on, from these copies of the wind and the scalars.
-  void find_means(int first, int count, Levels levels, std::array<int, 2> from,
+  /// Of `count` fields from a forced position on, as `plan` leaves them, with their forcing.
+  void find_means(int first, int count, Levels levels, const StagePlan& plan,
                   const Dispatch& dispatch);
   void tabulate_for_tracers(int when, const Dispatch& dispatch) const;
 

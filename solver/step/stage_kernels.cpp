@@ -184,7 +184,8 @@ void StageKernels<Real>::apply_walls(const StagePlan& plan, int first, int count
 }
 
 template <class Real>
-void StageKernels<Real>::find_potential(const StagePlan& plan, const Dispatch& dispatch) {
+void StageKernels<Real>::find_potential(const StagePlan& plan, const Dispatch& dispatch,
+                                        const Work& company) {
   list_velocity_halos(raw_copy);
   list_scalar_halos(plan.scalars_out);
   const auto divergence = [&](Levels levels, Real* result) {
@@ -194,7 +195,7 @@ void StageKernels<Real>::find_potential(const StagePlan& plan, const Dispatch& d
                          slab(model_.tendency_levels, levels, plan));
     });
   };
-  projection_.solve(divergence, exchange_, dispatch);
+  projection_.solve(divergence, exchange_, company, dispatch);
 }
 
 template <class Real>

@@ -1,6 +1,5 @@
 #include "solver/step/stepper.hpp"
 
-#include "mesh/side_queue.hpp"
 #include "solver/step/launch_plan.hpp"
 
 namespace slabflow {
@@ -45,22 +44,24 @@ void Stepper<Real>::run_stage(const StagePlan& plan, const Dispatch& dispatch) {
   kernels_.apply_walls(plan, dispatch);
   if (plan.ends_step()) take_limited_substeps(dispatch);
 
-  const Work surface = [&] { kernels_.update_surface_layer(plan, dispatch); };
-  const Work forcing = [&] {
-    tables_.update(plan, options().strategy == Strategy::precompute, false, dispatch);
-  };
+  const auto update_forcing = [&] { tables_.update(plan, options().strategy, false, dispatch); };
   const bool forcing_waits = tables_.waits_for_projection(plan);
-  alongside(
-      [&] {
-        kernels_.find_potential(plan, dispatch);
-        kernels_.correct(plan, dispatch);
-        if (!forcing_waits) surface();
-      },
-      [&] {
-        if (!forcing_waits) forcing();
-        if (plan.ends_step()) queue_survey(dispatch);
-      });
-  if (forcing_waits) alongside(forcing, surface);
+  kernels_.find_potential(plan, dispatch, [&] {
+    if (!forcing_waits) update_forcing();
+    if (plan.ends_step()) queue_survey(Turn::beside_last, dispatch);
+  });
+  kernels_.correct(plan, dispatch);
+  kernels_.update_surface_layer(plan, dispatch);
+  if (forcing_waits && !plan.ends_step()) update_forcing();
+}
+
+/// The device makes the next step's forcing while the host picks that step.
+template <class Real>
+FlowRates Stepper<Real>::end_step(const Dispatch& dispatch) {
+  rates_known_.set();
+  tables_.update(stages.back(), options().strategy, false, dispatch);
+  rates_known_.wait();
+  return conclude();
 }
 
 template <class Real>
@@ -86,7 +87,7 @@ FlowRates Stepper<Real>::step(const StepSpan& span) {
   if (!replay_) replay_.emplace([this] { queue_step(run_kernel); });
   write_inputs(span);
   (*replay_)();
-  return conclude();
+  return end_step(run_kernel);
 }
 
 template <class Real>
@@ -94,7 +95,7 @@ FlowRates Stepper<Real>::step(const StepSpan& span, const Dispatch& dispatch) {
   write_inputs(span);
   queue_step(dispatch);
   warm_ = true;
-  return conclude();
+  return end_step(dispatch);
 }
 
 template <class Real>
@@ -109,8 +110,9 @@ FlowRates Stepper<Real>::settle(double time) {
   kernels_.find_potential(settling, run_kernel);
   kernels_.correct(settling, run_kernel);
   derive_from_state();
-  queue_survey(run_kernel);
+  queue_survey(Turn::after_last, run_kernel);
   queue_peaks();
+  device().fence();
   // The floors must be those of this state, not of the one that it replaced.
   gather();
   write_inputs(StepSpan::at(time));
@@ -123,7 +125,8 @@ void Stepper<Real>::restore(double time) {
   queue_inputs();
   kernels_.exchange_scalars();
   derive_from_state();
-  queue_survey(run_kernel);
+  queue_survey(Turn::after_last, run_kernel);
+  device().fence();
   gather();
 }
 
@@ -145,7 +148,7 @@ void Stepper<Real>::rehearse(double time, double length, const Dispatch& dispatc
   queue_inputs();
   run_stage(stages[0], run_kernel);
   run_stage(stages[1], dispatch);
-  queue_survey(dispatch);
+  queue_survey(Turn::after_last, dispatch);
   device().fence();
 }
 
@@ -168,7 +171,7 @@ void Stepper<Real>::derive_from_state() {
 
 template <class Real>
 void Stepper<Real>::refresh_tables() {
-  tables_.update(settling, true, true, run_kernel);
+  tables_.update(settling, options().strategy, true, run_kernel);
 }
 
 template <class Real>
@@ -189,15 +192,14 @@ void Stepper<Real>::queue_peaks() {
 }
 
 template <class Real>
-void Stepper<Real>::queue_survey(const Dispatch& dispatch) {
-  waves_.measure(dispatch);
-  floors_.survey(dispatch);
+void Stepper<Real>::queue_survey(Turn turn, const Dispatch& dispatch) {
+  waves_.measure(turn, dispatch);
+  floors_.survey(turn, dispatch);
 }
 
-/// Waits for the device, and joins all that the ranks found in one message.
+/// Joins all that the ranks found in one message, once their devices have found it.
 template <class Real>
 FlowRates Stepper<Real>::gather() {
-  device().fence();
   const Rates<double> own = host_peaks_.data()->rates();
   std::vector<double> all{own.advection, own.diffusion, own.frequency_squared};
   all.resize(all.size() + floors_.count() + waves_.levels());

@@ -60,10 +60,11 @@ class Stepper {
 
   void write_inputs(const StepSpan& span);
   void queue_inputs();
-  void queue_survey(const Dispatch& dispatch);
+  void queue_survey(Turn turn, const Dispatch& dispatch);
   void queue_peaks();
   FlowRates gather();
   FlowRates conclude();
+  FlowRates end_step(const Dispatch& dispatch);
 
   const Model<Real>& model_;
   PinnedArray<double> host_inputs_;
@@ -73,6 +74,7 @@ class Stepper {
   ForcingTables<Real> tables_;
   Waves<Real> waves_;
   FloorKeeper<Real> floors_;
+  Milestone rates_known_;
   Passenger passenger_;
   bool warm_ = false;  ///< every kernel has run, so a step can be recorded
   std::optional<Replay> replay_;

@@ -1,37 +1,35 @@
 #include "solver/step/waves.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "kernels/physics/smagorinsky.hpp"
 
 namespace slabflow {
 namespace {
 
-/// Cells along each side of a level that stand for its mean.
-constexpr int lattice = 8;
+Layout lattice_of(Layout layout) {
+  constexpr int side = 8;
+  layout.nx = std::min(layout.nx, side);
+  layout.ny = std::min(layout.ny, side);
+  return layout;
+}
 
 template <class Real>
-void sample_stratification(const Model<Real>& model, int rows, int columns, float* samples) {
-  const Layout layout = model.layout;
-  const Flow<Real> flow = model.flow();
-  const HorizontalSpacing<Real> spacing = model.constants.spacing;
-  const ViscosityLevel<Real>* levels = model.viscosity_levels.rows();
-  const Flexible<feature::buoyancy | feature::moisture> features{model.features};
-  for_each(
-      "stratification", std::int64_t{rows} * layout.levels.count(),
-      SLABFLOW_LAMBDA(std::int64_t n) {
-        const int k = layout.levels.begin + static_cast<int>(n) / rows;
-        const int j = static_cast<int>(n) % rows * layout.ny / rows;
-        const Geometry<ViscosityLevel<Real>> grid{spacing, levels[k]};
-        Real sum = 0;
-        for (int column = 0; column < columns; ++column) {
-          const Cell cell = layout.cell(column * layout.nx / columns, j, k);
-          sum += stratification(grid, flow, features, Centre{cell});
-        }
-        samples[n] = static_cast<float>(sum);
-      });
-}
+struct StratificationSampler {
+  Layout layout;
+  Layout lattice;
+  Flow<Real> flow;
+  HorizontalSpacing<Real> spacing;
+  const ViscosityLevel<Real>* levels;
+  Flexible<feature::buoyancy | feature::moisture> features;
+
+  SLABFLOW_INLINE Samples<1> operator()(const Cell& point, int /*part*/) const {
+    const Cell cell =
+        layout.cell(point.i * layout.nx / lattice.nx, point.j * layout.ny / lattice.ny, point.k);
+    const Geometry<ViscosityLevel<Real>> grid{spacing, levels[cell.k]};
+    return {stratification(grid, flow, features, Centre{cell})};
+  }
+};
 
 bool can_have_waves(const Case& setup) {
   return setup.thermodynamic_count() > 0 && setup.grid.cells_per_level() > 1 && setup.grid.nz > 1;
@@ -42,13 +40,14 @@ bool can_have_waves(const Case& setup) {
 template <class Real>
 Waves<Real>::Waves(const Model<Real>& model)
     : model_(model),
-      rows_(can_have_waves(model.setup) ? std::min(lattice, model.layout.ny) : 0),
-      columns_(std::min(lattice, model.layout.nx)),
-      samples_("stratification", static_cast<std::size_t>(rows_) * model.layout.levels.count()) {
+      lattice_(lattice_of(model.layout)),
+      reduction_(lattice_),
+      means_("stratification", model.layout.nz) {
+  if (!can_have_waves(model.setup)) return;
   const Grid& grid = model.setup.grid;
   const double wavenumber_squared = 4 * (square<double>(model.constants.spacing.inverse_dx) +
                                          square<double>(model.constants.spacing.inverse_dy));
-  for (int k = 0; k < levels(); ++k) {
+  for (int k = 0; k < grid.nz; ++k) {
     const auto coupling = [&](int other) {
       if (other < 0 || other == grid.nz) return 0.0;
       return 2 / (wavenumber_squared * grid.dz(k) * (grid.dz(k) + grid.dz(other)));
@@ -62,17 +61,22 @@ Waves<Real>::Waves(const Model<Real>& model)
 }
 
 template <class Real>
-void Waves<Real>::measure(const Dispatch& dispatch) const {
-  if (rows_ == 0) return;
-  dispatch("stratification", 0, [&] { sample_stratification(model_, rows_, columns_, samples_.data()); });
+void Waves<Real>::measure(Turn turn, const Dispatch& dispatch) {
+  if (levels() == 0) return;
+  const StratificationSampler<Real> sampler{model_.layout,
+                                            lattice_,
+                                            model_.flow(),
+                                            model_.constants.spacing,
+                                            model_.viscosity_levels.rows(),
+                                            {model_.features}};
+  dispatch("stratification", 0,
+           [&] { reduction_.into<Mean, 1>(means_.data(), sampler, lattice_.levels, 1, turn); });
 }
 
 template <class Real>
 void Waves<Real>::read(std::span<double> profile) const {
-  const Levels own = model_.layout.levels;
-  for (int k = own.begin; rows_ > 0 && k < own.end; ++k) {
-    const float* row = samples_.data() + (k - own.begin) * rows_;
-    profile[k] = larger(std::accumulate(row, row + rows_, 0.0) / (rows_ * columns_), 0.0);
+  for (int k = lattice_.levels.begin; levels() > 0 && k < lattice_.levels.end; ++k) {
+    profile[k] = larger(means_.data()[k], 0.0);
   }
 }
 

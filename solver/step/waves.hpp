@@ -15,10 +15,10 @@ class Waves {
   explicit Waves(const Model<Real>& model);
 
   /// Queues a sample of the state's N^2, for which the scalars need their halos.
-  void measure(const Dispatch& dispatch) const;
+  void measure(Turn turn, const Dispatch& dispatch);
 
   /// 0 if the case can have no waves.
-  [[nodiscard]] int levels() const { return rows_ > 0 ? model_.layout.nz : 0; }
+  [[nodiscard]] int levels() const { return static_cast<int>(smoothing_.size()); }
 
   /// Once the device is done: sets this rank's levels of `profile` to their mean N^2, if stable.
   void read(std::span<double> profile) const;
@@ -35,9 +35,9 @@ class Waves {
   };
 
   const Model<Real>& model_;
-  int rows_;
-  int columns_;
-  PinnedArray<float> samples_;  ///< [own level][row]
+  Layout lattice_;  ///< the cells that stand for each level
+  LevelReduction reduction_;
+  PinnedArray<double> means_;
   std::vector<Row> smoothing_;
 };
 

@@ -8,7 +8,7 @@ import netCDF4
 import numpy as np
 import pytest
 from harness import (all_bytes, assert_same_results, checkpoints, read_grid, read_netcdf, results,
-                     run, series, settings, slabflow, summary)
+                     run, series, settings, slabflow, statistic, summary, upgrade_frames)
 
 TRACER = settings('physics.tracers=["smoke"]', "initial.smoke=z < 200 ? 1 : 0")
 
@@ -51,18 +51,36 @@ def test_resuming_is_bit_for_bit(case, flags):
 
 
 def test_a_run_stored_by_the_first_release_resumes():
-    shutil.copytree(Path(__file__).parent / "data" / "release-0.1.0", "out")
+    stored = Path(__file__).parent / "data" / "release-0.1.0"
+    shutil.copytree(stored, "out")
     run("unbroken", case="out/case.toml")
+    run("branch", "--from", "out", "--set", "time.start=checkpoint", case="out/case.toml")
     slabflow("run", "out/case.toml", "--resume")
+    upgrade_frames("out")
     assert summary("out")["first_step"] == 3
     assert list(series("out")) == list(series("unbroken")) == [0, 100]
-    for read in [lambda folder: read_netcdf(f"{folder}/statistics.nc"),
-                 lambda folder: read_grid(series(folder)[0]),
-                 lambda folder: read_netcdf(checkpoints(folder)[-1])]:
-        found, wanted = read("out"), read("unbroken")
-        assert found.keys() == wanted.keys()
-        for name, values in wanted.items():
-            np.testing.assert_allclose(found[name], values, rtol=1e-6, atol=1e-9, err_msg=name)
+
+    # What was stored is still there, and is what the run goes on from.
+    records = read_netcdf("out/statistics.nc")
+    assert records.keys() == read_netcdf("unbroken/statistics.nc").keys()
+    for name, values in read_netcdf(stored / "statistics.nc").items():
+        np.testing.assert_array_equal(records[name][:len(values)], values, err_msg=name)
+    frame, wanted = read_grid(series("out")[0]), read_grid(series("unbroken")[0])
+    assert frame.keys() == wanted.keys()
+    for name, values in wanted.items():
+        np.testing.assert_allclose(frame[name], values, rtol=1e-6, atol=1e-9, err_msg=name)
+    with netCDF4.Dataset(checkpoints(stored)[-1]) as state:
+        for name in ["u", "v", "theta", "qt", "smoke"]:
+            np.testing.assert_allclose(read_netcdf("branch/statistics.nc")[name][0],
+                                       state[name][:].mean(axis=(1, 2)), rtol=1e-12, atol=1e-14)
+
+    # Its first steps had that release's physics, so the flow is held to a branch from them.
+    last, wanted = read_netcdf(checkpoints("out")[-1]), read_netcdf(checkpoints("branch")[-1])
+    assert last.keys() == wanted.keys()
+    for name in ["u", "v", "w", "theta", "qt", "smoke"]:
+        np.testing.assert_allclose(last[name], wanted[name], rtol=1e-6, atol=1e-6, err_msg=name)
+    for name in ["particle_count", "particle_x", "particle_y", "particle_z"]:
+        assert statistic("out", name) == pytest.approx(statistic("unbroken", name), abs=0.5)
 
 
 def test_a_stored_run_keeps_a_default_that_has_changed_since():
