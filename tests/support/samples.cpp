@@ -26,7 +26,7 @@ const char* const cloudy = R"toml(
     bottom.qt = { flux = 5e-5 }
     top.qt = { flux = 0 })toml";
 
-const char* const closure = "physics.closure = 'smagorinsky'\nphysics.smagorinsky_constant = 0.23";
+const char* const closure = R"(physics.closure = "smagorinsky")";
 const char* const rough_floor = "bottom.momentum = 'rough'\nbottom.roughness = 0.02";
 const char* const rough_lid = "top.momentum = 'rough'\ntop.roughness = 0.05";
 
@@ -88,7 +88,7 @@ Settings mixed() {
     physics.tracers = ["smoke", "dust", "soot"]
     physics.limited = ["qt", "dust"]
     initial.dust = "x < 600 && z < 700"
-    initial.soot = "cos(2 * pi * y / 1500)"
+    initial.soot = "cos(2 * pi * y / 1500) + sin(z / 100)"
     bottom.theta = { value = "299 - t / 100" }
     bottom.qt = { value = 0.018 }
     bottom.dust = { value = 1 }

@@ -188,7 +188,7 @@ def test_overwrite_spares_the_run_of_another_case_with_the_same_name():
 
 BUSY = settings("time.end=1e7", "time.max_step=unset", "time.step=0.25", "output={}",
                 "output.statistics.every=1", "output.fields={every = 2, netcdf = true}",
-                "output.checkpoint.every=50")
+                "output.checkpoint.every=50", "bottom.theta.flux=0.1 * cos(t / 1000)")
 
 
 def wait_for_more_frames(folder, process):
