@@ -67,7 +67,7 @@ struct Column {
   Real smagorinsky_constant = 0;
   /// The closure's filter is a box, or in two dimensions a rectangle, which may lie flat.
   enum class Filter : std::uint8_t { box, upright, flat } filter = Filter::box;
-  Real filter_base = 0;  ///< the product of its horizontal sides
+  Real filter_base = 0;              ///< the product of its horizontal sides
   std::array<bool, 2> wall_damps{};  ///< floor and lid
   std::array<Real, 2> roughness{};
   double sponge_start = 0;

@@ -33,7 +33,8 @@ struct VerticalSpacing {
     inverse_dz = {1 / column.dz(k - 1), open_below * below, 1 / dz, open_above * above};
     face_share = {open_below * (1 - open_above / 2), open_above * (1 - open_below / 2)};
     w_is_free = open_below;
-    diffusion_rate = column.horizontal_diffusion + column.vertical_diffusion * (below + above) * inverse_dz[2];
+    diffusion_rate =
+        column.horizontal_diffusion + column.vertical_diffusion * (below + above) * inverse_dz[2];
   }
 };
 

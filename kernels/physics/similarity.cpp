@@ -62,7 +62,8 @@ double SurfaceLayer::stability_number(double zeta) const {
 
 Similarity<double> SurfaceLayer::solve(double number) const {
   if (number == 0) return at(0);
-  const bool gusty = number < 0 && (known == Known::wind_and_value || known == Known::wind_and_flux);
+  const bool gusty =
+      number < 0 && (known == Known::wind_and_value || known == Known::wind_and_flux);
   const double power_of_wind = known == Known::wind_and_value ? 2 : 3;
   const auto resolved_number = [&](double zeta) {
     if (!gusty) return stability_number(zeta);
@@ -93,7 +94,8 @@ Similarity<double> SurfaceLayer::solve(double number) const {
 double free_convection(const SurfaceLayer& layer) {
   // At a given difference in buoyancy, the flux goes as the root of this.
   const auto flux = [&](double size) { return std::pow(layer.at(-size).heat, 3) / size; };
-  return boundary(layer.most_unstable, [&](double size) { return flux(1.001 * size) < flux(size); });
+  return boundary(layer.most_unstable,
+                  [&](double size) { return flux(1.001 * size) < flux(size); });
 }
 
 }  // namespace slabflow

@@ -67,7 +67,8 @@ struct SimilarityTable {
       const double number =
           std::copysign(scale * std::expm1(std::abs(node) / nodes_per_e_fold), node);
       const auto row = layer.solve(number);
-      table.push_back({Real(row.momentum), Real(row.heat), Real(row.phi_m), Real(row.phi_h), Real(row.gusts)});
+      table.push_back(
+          {Real(row.momentum), Real(row.heat), Real(row.phi_m), Real(row.phi_h), Real(row.gusts)});
     }
     return table;
   }
@@ -81,7 +82,8 @@ struct SimilarityTable {
     const Similarity<Real>& high = rows[side + static_cast<int>(node) + 1];
     const auto between = [share = position - node](Real a, Real b) { return a + share * (b - a); };
     return {between(low.momentum, high.momentum), between(low.heat, high.heat),
-            between(low.phi_m, high.phi_m), between(low.phi_h, high.phi_h), between(low.gusts, high.gusts)};
+            between(low.phi_m, high.phi_m), between(low.phi_h, high.phi_h),
+            between(low.gusts, high.gusts)};
   }
 };
 

@@ -9,8 +9,8 @@
 namespace slabflow {
 
 template <class Real>
-using TendencyLevel =
-    LevelTerms<Real, VerticalSpacing, MassWeights, VerticalUpwinding, FaceAir, Sponge, Subsidence, LargeScale>;
+using TendencyLevel = LevelTerms<Real, VerticalSpacing, MassWeights, VerticalUpwinding, FaceAir,
+                                 Sponge, Subsidence, LargeScale>;
 
 template <class Real>
 struct TendencyArguments {

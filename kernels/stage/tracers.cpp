@@ -10,7 +10,8 @@ void advance_tracers(const TracerArguments<Real>& arguments, Slab<TracerLevel<Re
   constexpr int highest_gpu_climb = 4;
   if (on_gpu) slab.options.climb = smaller(slab.options.climb, highest_gpu_climb);
   // Without a closure the eddy viscosity is zero, so the same kernels serve.
-  using Schemes = Compiled<closure | feature::floor, closure | feature::floor | upwind, closure | limiter>;
+  using Schemes =
+      Compiled<closure | feature::floor, closure | feature::floor | upwind, closure | limiter>;
   Schemes::pick(arguments.group.features | closure,
                 [&](auto set) { launch(TracerKernel<Real, decltype(set)>{{}, arguments}, slab); });
 }

@@ -8,7 +8,8 @@
 namespace slabflow {
 
 template <class Real>
-using TracerLevel = LevelTerms<Real, VerticalSpacing, MassWeights, VerticalUpwinding, Sponge, Subsidence>;
+using TracerLevel =
+    LevelTerms<Real, VerticalSpacing, MassWeights, VerticalUpwinding, Sponge, Subsidence>;
 
 /// Consecutive scalars that share an advection scheme.
 struct TracerGroup {

@@ -18,7 +18,8 @@ Interval of_corners(const Operation& f, Interval a, Interval b) {
 
 Interval with_round_off(Interval a) {
   constexpr double half_place = 0x1p-53 * (1 + 0x1p-52);
-  return Interval::between(a.low - half_place * std::abs(a.low), a.high + half_place * std::abs(a.high));
+  return Interval::between(a.low - half_place * std::abs(a.low),
+                           a.high + half_place * std::abs(a.high));
 }
 
 Interval including(Interval a, double value) {

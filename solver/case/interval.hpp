@@ -42,8 +42,8 @@ using Unary = double (*)(double);
 using Binary = double (*)(double, double);
 Interval of_monotonic(Unary f, Interval a);
 Interval of_steps(Unary f, Interval a);  ///< monotonic, and free of round-off
-Interval of_even(Unary f, Interval a);  ///< monotonic on each side of zero
-Interval of_sine(Unary f, Interval a);  ///< with its extremes at multiples of pi / 2
+Interval of_even(Unary f, Interval a);   ///< monotonic on each side of zero
+Interval of_sine(Unary f, Interval a);   ///< with its extremes at multiples of pi / 2
 Interval of_tangent(Unary f, Interval a);
 Interval of_rising(Binary f, Interval a, Interval b);
 Interval of_angle(Binary f, Interval y, Interval x);

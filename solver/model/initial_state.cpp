@@ -34,7 +34,8 @@ struct FillLevels {
       const auto word = [](int index) { return static_cast<std::uint32_t>(index); };
       const auto bits =
           r123::Philox4x32()({{word(cell.i), word(cell.j), word(cell.k), number}}, {{seed, 0}});
-      value += (keeps_sign && value < amplitude ? value : amplitude) * ((bits[0] + 0.5) * 0x1p-31 - 1);
+      value +=
+          (keeps_sign && value < amplitude ? value : amplitude) * ((bits[0] + 0.5) * 0x1p-31 - 1);
     }
     const bool on_floor = number == field_number::w && cell.k == 0;
     layout.store(field, cell, on_floor ? 0 : static_cast<Real>(value));
@@ -95,7 +96,8 @@ Filled fill_field(const Case& setup, int number, double offset, const Layout& la
     for (double& value : values) value -= offset;
     for (std::size_t start = 0; start < values.size(); start += per_level) {
       const auto level = std::span(values).subspan(start, per_level);
-      filled.means.push_back(std::reduce(level.begin(), level.end()) / static_cast<double>(per_level));
+      filled.means.push_back(std::reduce(level.begin(), level.end()) /
+                             static_cast<double>(per_level));
       if (number < first_amount(setup)) continue;
       for (const double value : level) filled.extremes.include({value, 1, value});
     }
@@ -125,7 +127,8 @@ InitialProfiles set_initial_state(const Case& setup, const std::vector<double>& 
   InitialProfiles profiles;
   for (int n = 0; n < static_cast<int>(setup.fields.size()); ++n) {
     Filled own;
-    together<InputError>([&] { own = fill_field(setup, n, offsets[n], layout, fields[n], is_water(setup, n)); });
+    together<InputError>(
+        [&] { own = fill_field(setup, n, offsets[n], layout, fields[n], is_water(setup, n)); });
     const std::vector<double> means = ranks::join(own.means);
     profiles.means.insert(profiles.means.end(), means.begin(), means.end());
 

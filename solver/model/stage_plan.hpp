@@ -38,8 +38,13 @@ inline constexpr std::array<StagePlan, 3> stages{{
 inline StagePlan limited_substep(int n, int count) {
   const bool last = n + 1 == count;
   const int from = n == 0 ? 0 : 2 - n % 2;
-  return {last ? (count - 1.0) / count : 1.0, moment::mean, 1, from, last ? 0 : 1,
-          last ? 0 : 1 + n % 2, moment::mean};
+  return {last ? (count - 1.0) / count : 1.0,
+          moment::mean,
+          1,
+          from,
+          last ? 0 : 1,
+          last ? 0 : 1 + n % 2,
+          moment::mean};
 }
 
 /// What rides the flow without changing it. Called in each stage, while the velocity that the stage

@@ -104,12 +104,15 @@ class SwarmIn final : public Swarm {
   void prepare(const StepSpan& span, const Dispatch& dispatch) override {
     // The clock lands on the release, unless an output time is very near it.
     const double waiting = std::clamp(wanted_.release - span.start, 0.0, span.length);
-    const double share = span.end < wanted_.release ? 0 : waiting == 0 ? 1 : std::max(span.end - wanted_.release, 0.0) / span.length;
+    const double share = span.end < wanted_.release ? 0
+                         : waiting == 0 ? 1
+                                        : std::max(span.end - wanted_.release, 0.0) / span.length;
     if (waiting > 0) keep_to_ground(waiting);
     // A power of two seldom changes, and each change has the step recorded anew.
     constexpr double most_substeps = 1 << 16;
     const double levels = std::min(fall_rate_ * share * span.length, most_substeps);
-    const Ticket ticket{share, static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(levels))))};
+    const Ticket ticket{share,
+                        static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(levels))))};
     if (ticket != boarded_) {
       boarded_ = ticket;
       board_([this, ticket](const StagePlan& plan, const Dispatch& in_stage) {
@@ -148,7 +151,8 @@ class SwarmIn final : public Swarm {
  private:
   [[nodiscard]] Origins<Real> origins() const { return origins_of<Real>(model_.setup, given_); }
 
-  [[nodiscard]] MoveArguments<Real> move_arguments(const StagePlan& plan, const StagePlan& air, double share) const {
+  [[nodiscard]] MoveArguments<Real> move_arguments(const StagePlan& plan, const StagePlan& air,
+                                                   double share) const {
     const auto lengths = lengths_of(model_.setup.grid);
     const auto& frame = model_.setup.forcing.frame_velocity;
     return {store_.cloud(),
@@ -159,7 +163,7 @@ class SwarmIn final : public Swarm {
             plan.stage == stages.back().stage,
             {Real(share / lengths[0]), Real(share / lengths[1]), Real(share / lengths[2])},
             {Real(-frame[0]), Real(-frame[1])},
- model_.setup.forcing.subsidence ? model_.subsidence(air.stage) : nullptr};
+            model_.setup.forcing.subsidence ? model_.subsidence(air.stage) : nullptr};
   }
 
   void keep_to_ground(double seconds) {
@@ -182,12 +186,14 @@ class SwarmIn final : public Swarm {
     }
     if (ticket.substeps == 1) return take_stage(plan, plan, ticket.share, dispatch);
     for (int n = 0; n < ticket.substeps; ++n) {
-      for (const StagePlan& own : stages) take_stage(own, plan, ticket.share / ticket.substeps, dispatch);
+      for (const StagePlan& own : stages)
+        take_stage(own, plan, ticket.share / ticket.substeps, dispatch);
     }
   }
 
   /// The particles' own stage, in the air of the flow's.
-  void take_stage(const StagePlan& plan, const StagePlan& air, double share, const Dispatch& dispatch) {
+  void take_stage(const StagePlan& plan, const StagePlan& air, double share,
+                  const Dispatch& dispatch) {
     const Layout& layout = model_.layout;
     const MoveArguments<Real> arguments = move_arguments(plan, air, share);
     const Velocity<Real> wind = model_.flow(air.velocity_in).velocity;

@@ -28,7 +28,8 @@ Values buoyancy_flux(const Report& report, const Case& setup, const Values& reso
   const Values heat = report["theta_flux_subgrid"];
   const Values water = report["qt_flux_subgrid"];
   return tabulate(setup.grid.nz + 1, [&](int k) {
-    return resolved[k] + constants::gravity * (heat[k] / theta + constants::vapour_lightness * water[k]);
+    return resolved[k] +
+           constants::gravity * (heat[k] / theta + constants::vapour_lightness * water[k]);
   });
 }
 
@@ -61,7 +62,8 @@ void add_boundary_layer(Report& report, const Case& setup, const Values& resolve
     const bool overcast =
         setup.thermodynamic_count() > 1 && std::ranges::max(report["cloud_fraction"]) > 0.5;
     if (flux[0] > 0) {
-      depth = grid.z_faces[overcast ? std::ranges::min_element(flux) - flux.begin() : first_minimum(flux)];
+      depth = grid.z_faces[overcast ? std::ranges::min_element(flux) - flux.begin()
+                                    : first_minimum(flux)];
     }
   }
   report.series("boundary_layer_depth",

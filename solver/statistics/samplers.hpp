@@ -26,7 +26,8 @@ struct Sampler {
   std::array<Wall<Real>, 2> walls;
   const double* means = nullptr;  ///< [field][level]
 
-  [[nodiscard]] SLABFLOW_INLINE CellTerms terms_in(const Cell& cell, const Features& set, Real floor = 0) const {
+  [[nodiscard]] SLABFLOW_INLINE CellTerms terms_in(const Cell& cell, const Features& set,
+                                                   Real floor = 0) const {
     return {constants, flow, set, levels[cell.k], cell, floor};
   }
 

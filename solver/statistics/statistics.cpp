@@ -13,7 +13,8 @@ namespace {
 
 std::vector<unsigned> schemes_of(const Case& setup) {
   std::vector<unsigned> schemes(setup.fields.size());
-  for (int field = 0; field < std::ssize(schemes); ++field) schemes[field] = scheme_of(setup, field);
+  for (int field = 0; field < std::ssize(schemes); ++field)
+    schemes[field] = scheme_of(setup, field);
   return schemes;
 }
 
@@ -66,9 +67,10 @@ output::Record Statistics<Real>::sample(double pressure_step) {
     return SplitProfile{work(sample), work.on_faces(sample + 1)};
   };
   const Values buoyancy_flux = work.on_faces(Energy::buoyancy_on_face);
-  add_energy_budget(report, setup.grid, model_.face_density,
-                    {split(Energy::advection), split(Energy::diffusion), split(Energy::pressure),
-                     split(Energy::forcing), split(Energy::dissipation), buoyancy_flux, pressure_step});
+  add_energy_budget(
+      report, setup.grid, model_.face_density,
+      {split(Energy::advection), split(Energy::diffusion), split(Energy::pressure),
+       split(Energy::forcing), split(Energy::dissipation), buoyancy_flux, pressure_step});
 
   const Values divergence = reduce<Largest, 1>(DivergenceSampler<Real>{sampler()}).values;
   report.series("max_divergence", "largest divergence of the mass flux, over the density",
@@ -113,7 +115,8 @@ void Statistics<Real>::add_moments(Report& report) {
   const auto forcing = download(model_.forcing.data(), model_.forcing.size());
   const Values own_forcing = tabulate(fields * nz, [&](int n) {
     const int k = n % nz;
-    const auto& from = n / nz < Case::velocities ? levels[k].wind_subsidence : levels[k].scalar_subsidence;
+    const auto& from =
+        n / nz < Case::velocities ? levels[k].wind_subsidence : levels[k].scalar_subsidence;
     const auto brought = [&](double rate, int offset) {
       return rate > 0 ? rate * (means.values[n + offset] - means.values[n]) : 0;
     };
@@ -145,8 +148,7 @@ void Statistics<Real>::add_moments(Report& report) {
     report.profile(name + "_flux_resolved", "resolved upward flux of " + name, flux, resolved);
     report.profile(name + "_flux_subgrid", "subgrid and molecular upward flux of " + name, flux,
                    subgrid);
-    report.profile(name + "_forcing",
-                   "tendency of " + name + " from large-scale forcing",
+    report.profile(name + "_forcing", "tendency of " + name + " from large-scale forcing",
                    unit * units::rate, driven(0, field));
   }
 }

@@ -21,8 +21,8 @@ inline constexpr double negative = 2;
 
 /// What the walls and the forcing do to a scalar over one step.
 struct Drains {
-  std::vector<double> by_level;  ///< the most that they take from a cell
-  bool prescribed = false;       ///< a tendency or a wall's flux takes, whatever is there
+  std::vector<double> by_level;     ///< the most that they take from a cell
+  bool prescribed = false;          ///< a tendency or a wall's flux takes, whatever is there
   double least_imposed = INFINITY;  ///< of the wall values and nudging targets
   bool nudged = false;
 };

@@ -49,7 +49,8 @@ class Fit {
   [[nodiscard]] double miss(double time, double value) const {
     const double s = 2 * (time - times_.low) / times_.width() - 1;
     const auto [first, middle, last] = values_;
-    const double parabola = middle + s * (last - first) / 2 + s * s * (first + last - 2 * middle) / 2;
+    const double parabola =
+        middle + s * (last - first) / 2 + s * s * (first + last - 2 * middle) / 2;
     return std::isfinite(value) ? std::abs(value - parabola) : INFINITY;
   }
 

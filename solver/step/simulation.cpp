@@ -153,9 +153,9 @@ class SimulationIn final : public Simulation {
     if (for_flow < 1e-10 * time) {
       report_blow_up(model_, time, fmt::format("the step has shrunk to {:.3g}", for_flow));
     }
-    step_limit_ = limit_.for_forcing(
-        time, std::min<double>({for_flow, wanted.max_step.value_or(INFINITY),
-                        swarm_ ? swarm_->longest_step() : INFINITY}));
+    step_limit_ =
+        limit_.for_forcing(time, std::min<double>({for_flow, wanted.max_step.value_or(INFINITY),
+                                                   swarm_ ? swarm_->longest_step() : INFINITY}));
   }
 
   /// The pressure does not depend on it, but a long one drowns the round-off of the velocity.
