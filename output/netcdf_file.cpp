@@ -16,7 +16,7 @@ constexpr std::array<nc_type, 3> netcdf_types{NC_FLOAT, NC_DOUBLE, NC_INT64};  /
 }  // namespace
 
 void NetcdfFile::check_path(const Path& path) {
-  if (path.native().find('\\') == std::string::npos) return;
+  if (!path.native().contains('\\')) return;
   fail("use", path, "NetCDF would take its backslash for a slash");
 }
 

@@ -33,10 +33,10 @@ bool chains_comparisons(std::string_view text) {
 /// What muparser would accept against the writer's intent, or refuse obscurely. Empty if nothing.
 std::string spelling_fault(std::string_view text) {
   if (text.size() > max_length) return fmt::format("it is over {} characters long", max_length);
-  if (text.find("**") != std::string_view::npos) return "write a power with ^";
+  if (text.contains("**")) return "write a power with ^";
   constexpr std::string_view symbols = "+-*/^().,<>=!&|?: \t\r\n";
   for (std::size_t n = 0; n < text.size(); ++n) {
-    if (!is_name_character(text[n]) && symbols.find(text[n]) == std::string_view::npos) {
+    if (!is_name_character(text[n]) && !symbols.contains(text[n])) {
       return fmt::format("character {} is not a plain letter, digit or operator", n + 1);
     }
     const std::string_view pair = text.substr(n, 2);

@@ -97,7 +97,7 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_me
     throw InputError(fmt::format("{}: cannot be read: {}", path.string(),
                                  std::generic_category().message(errno)));
   }
-  if (text.find('\0') != std::string::npos) {
+  if (text.contains('\0')) {
     throw InputError(fmt::format("{}: is binary or UTF-16; save it as UTF-8 text", path.string()));
   }
   return text;

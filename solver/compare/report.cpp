@@ -38,8 +38,7 @@ std::string table(const std::vector<Row>& rows, std::size_t words) {
 
 /// Four significant digits, and no exponent.
 std::string figure(double value) {
-  int decimals = 3;
-  for (double limit = 10; value >= limit && decimals > 0; limit *= 10) --decimals;
+  const int decimals = int{value < 10} + int{value < 100} + int{value < 1000};
   return fmt::format("{:.{}f}", value, value < 1 ? 4 : decimals);
 }
 

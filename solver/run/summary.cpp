@@ -43,8 +43,7 @@ std::string as_typed(const std::filesystem::path& path) {
   const bool within = !relative.empty() && !relative.starts_with("..") && relative[0] != '-';
   auto text = within ? relative : whole.string();
   const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c >= 0x80 ||
-           std::string_view("/._-+").find(c) != std::string::npos;
+    return std::isalnum(c) != 0 || c >= 0x80 || std::string_view("/._-+").contains(c);
   };
   if (std::ranges::all_of(text, is_plain)) return text;
   std::string quoted = "'";

@@ -138,6 +138,7 @@ void FloorKeeper<Real>::lift(const Amount& amount, const Slab<TracerLevel<Real>>
   // What a drain took beyond what was there is given back, and borrowed from nowhere.
   if (std::ranges::max(amount.drains.by_level) > 0) {
     std::vector<Levy<Real>> refunds;
+    refunds.reserve(amount.drains.by_level.size());
     for (const double taken : amount.drains.by_level)
       refunds.push_back({0, static_cast<Real>(taken)});
     levy(arguments, refunds, slab);

@@ -13,7 +13,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view input(reinterpret_cast<const char*>(data), size);
   // A made-up path must not be opened: soundings have their own fuzzer.
-  if (input.find("sounding") != std::string_view::npos) return 0;
+  if (input.contains("sounding")) return 0;
 
   std::string text;
   slabflow::Overrides overrides;

@@ -27,7 +27,7 @@ Tolerance tolerance_for(const std::string& name, Precision precision) {
 
 /// A cell at the edge of a cloud may fall on either side of it in single precision.
 bool counts_cells(const std::string& name) {
-  return name.find("cloud") != std::string::npos || name.find("core") != std::string::npos;
+  return name.contains("cloud") || name.contains("core");
 }
 
 template <class Describe>
