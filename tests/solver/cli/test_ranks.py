@@ -27,7 +27,10 @@ def assert_same_to_round_off(folder, other):
 
 
 def messages(done):
-    return [line for line in done.stderr.splitlines() if line.startswith("slabflow:")]
+    """All but the notes on the input, which must not come from every rank either."""
+    lines = [line for line in done.stderr.splitlines() if line.startswith("slabflow:")]
+    assert len(set(lines)) == len(lines)
+    return [line for line in lines if not line.startswith("slabflow: note:")]
 
 
 def test_pieces_join_into_the_one_rank_result():
