@@ -56,7 +56,8 @@ def look(line, screen):
 
 
 def test_every_command_succeeds_and_paraview_shows_the_run(screen):
-    for name in ["scripts", "build"]:
+    Path("build").mkdir()  # a new user without a GPU has no CUDA build
+    for name in ["scripts", "build/cpu"]:
         Path(name).symlink_to(ROOT / name)
     Path("apt.conf").write_text(APT_ANSWERS)
     as_root = "" if os.geteuid() == 0 else "command sudo"
