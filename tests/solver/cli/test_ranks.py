@@ -27,10 +27,7 @@ def assert_same_to_round_off(folder, other):
 
 
 def messages(done):
-    """All but the notes on the input, which must not come from every rank either."""
-    lines = [line for line in done.stderr.splitlines() if line.startswith("slabflow:")]
-    assert len(set(lines)) == len(lines)
-    return [line for line in lines if not line.startswith("slabflow: note:")]
+    return [line for line in done.stderr.splitlines() if line.startswith("slabflow:")]
 
 
 def test_pieces_join_into_the_one_rank_result():
@@ -92,13 +89,15 @@ def test_a_failed_write_on_one_rank_ends_all_and_lists_just_what_came_before():
     assert list(series("out")) == [0, 30] and len(checkpoints("out")) == 1
 
 
-@pytest.mark.parametrize("flags, status, cause", [
-    (["--grid", "8x8x2"], 2, "ranks"),
-    (["--steps", "x"], 2, "--steps"),
-    (["--set", "initial.u=z > 500 && z < 600 && x > 90 && x < 210 ? sqrt(-1) : 0"], 2, "initial.u"),
-    (BLOW_UP, 1, "cell"),
+@pytest.mark.parametrize("flags, status, cause, noted", [
+    (["--grid", "8x8x2"], 2, "ranks", []),
+    (["--steps", "x"], 2, "--steps", []),
+    (["--set", "initial.u=z > 500 && z < 600 && x > 90 && x < 210 ? sqrt(-1) : 0"], 2, "initial.u",
+     []),
+    (BLOW_UP, 1, "cell", ["forcing.tendency.u"]),
 ])
-def test_a_failure_gives_one_message(flags, status, cause):
-    [message] = messages(run("out", *flags, ranks=3, status=status))
+def test_a_failure_gives_one_message(flags, status, cause, noted):
+    *notes, message = messages(run("out", *flags, ranks=3, status=status))
+    assert [note.split(": ")[1:3] for note in notes] == [["note", key] for key in noted]
     assert cause in message
     assert Path("out").exists() == (status == 1)
