@@ -15,6 +15,7 @@
 
 #include "mesh/device.hpp"
 #include "mesh/ranks.hpp"
+#include "mesh/side_queue.hpp"
 
 #ifndef SLABFLOW_CUDA
 #include <omp.h>
@@ -24,6 +25,11 @@ namespace slabflow {
 namespace {
 
 std::optional<Device>& queue() {
+  static std::optional<Device> instance;
+  return instance;
+}
+
+std::optional<Device>& side_queue() {
   static std::optional<Device> instance;
   return instance;
 }
@@ -74,9 +80,34 @@ int gpu_count() {
 
 machine::Session::Session(int /*threads*/) {
   start_kokkos("--kokkos-device-id=" + std::to_string(ranks::rank_on_node() % gpu_count()));
-  cudaStream_t stream = nullptr;  // the default stream cannot be captured into a graph
-  check(cudaStreamCreate(&stream));
-  queue().emplace(stream);
+  for (auto* instance : {&queue(), &side_queue()}) {
+    cudaStream_t stream = nullptr;  // the default stream cannot be captured into a graph
+    check(cudaStreamCreate(&stream));
+    instance->emplace(stream);
+  }
+}
+
+void alongside(const std::function<void()>& main, const std::function<void()>& side) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(device().cuda_stream(), &status));
+  if (status != cudaStreamCaptureStatusActive) {
+    main();
+    side();
+    return;
+  }
+  const auto let_other_wait = [] {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    check(cudaEventRecord(event, queue()->cuda_stream()));
+    check(cudaStreamWaitEvent(side_queue()->cuda_stream(), event));
+    check(cudaEventDestroy(event));
+  };
+  let_other_wait();
+  main();
+  std::swap(queue(), side_queue());
+  side();
+  let_other_wait();
+  std::swap(queue(), side_queue());
 }
 
 std::string machine::name() {
@@ -109,6 +140,11 @@ void prefer_huge_pages(void* start, std::size_t bytes) {
   // Only advice: where it fails, small pages serve.
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
+}
+
+void alongside(const std::function<void()>& main, const std::function<void()>& side) {
+  main();
+  side();
 }
 
 machine::Session::Session(int threads) {
@@ -145,6 +181,7 @@ std::size_t machine::available_memory() {
 
 machine::Session::~Session() {
   queue().reset();
+  side_queue().reset();
   Kokkos::finalize();
 }
 

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstddef>
 #include <memory>
 #include <vector>
 
-#include "mesh/device.hpp"
-
 namespace slabflow {
+
+/// Host memory that kernels and asynchronous copies can reach. It asks for huge pages, which are
+/// far quicker to pin and to let go.
+std::shared_ptr<void> pinned_pages(std::size_t bytes);
 
 /// Pinned memory is slow to allocate, so output buffers are kept and lent again. The pool holds
 /// no more buffers than were ever out at once, and frees them on the thread that owns it.
@@ -19,26 +22,27 @@ class PinnedPool {
     std::shared_ptr<Buffer>* too_small = nullptr;
     for (auto& buffer : buffers_) {
       if (buffer->lent) continue;
-      if (buffer->memory.size() < bytes) {
+      if (buffer->bytes < bytes) {
         too_small = &buffer;
-      } else if (best == nullptr || buffer->memory.size() < (*best)->memory.size()) {
+      } else if (best == nullptr || buffer->bytes < (*best)->bytes) {
         best = &buffer;
       }
     }
     if (best == nullptr) {
       best = too_small != nullptr ? too_small : &buffers_.emplace_back(std::make_shared<Buffer>());
-      (*best)->memory = {};
-      (*best)->memory =
-          PinnedArray<char>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "output buffer"),
-                            std::max<std::size_t>(bytes, 1));
+      (*best)->memory.reset();
+      (*best)->bytes = 0;
+      (*best)->memory = pinned_pages(std::max<std::size_t>(bytes, 1));
+      (*best)->bytes = bytes;
     }
     (*best)->lent = true;
-    return {(*best)->memory.data(), [buffer = *best](void*) { buffer->lent = false; }};
+    return {(*best)->memory.get(), [buffer = *best](void*) { buffer->lent = false; }};
   }
 
  private:
   struct Buffer {
-    PinnedArray<char> memory;
+    std::shared_ptr<void> memory;
+    std::size_t bytes = 0;
     std::atomic<bool> lent = false;
   };
 

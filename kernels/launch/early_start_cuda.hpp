@@ -8,18 +8,10 @@
 /// is much of its time.
 namespace slabflow::gpu {
 
-/// A kernel that `start_early` launches must call this: before it touches memory or, if it has
-/// nothing to do with the kernel before it, before it ends.
+/// A kernel that `start_early` launches must call this before it touches memory.
 __device__ __forceinline__ void wait_for_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
-
-/// The next kernel may then run beside this one, if it does not wait.
-__device__ __forceinline__ void let_next_kernel_start() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
 #endif
 }
 

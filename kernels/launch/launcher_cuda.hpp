@@ -118,7 +118,6 @@ __global__ void __launch_bounds__(Threads, MinBlocks)
     slab_kernel(const __grid_constant__ Kernel kernel,
                 const __grid_constant__ Slab<typename Kernel::Level> slab, const Tiling tiling) {
   wait_for_earlier_kernels();
-  if constexpr (Kernel::takes_company) let_next_kernel_start();
   run_block<TheShape>(kernel, slab, tiling, static_cast<int>(blockIdx.x),
                       static_cast<int>(blockIdx.y));
 }

@@ -28,10 +28,6 @@ struct Largest {
 template <int Count>
 using Samples = std::array<double, Count>;
 
-/// On a small grid a reduction is mostly the wait for its start. One that neither reads nor writes
-/// what the kernel before it writes can run beside that one, if it `takes_company`.
-enum class Turn : std::uint8_t { after_last, beside_last };
-
 /// A sampler may have `sequel(row, k)`, which is called as each result is stored.
 template <class Sampler>
 concept HasSequel = requires(const Sampler& sampler) { sampler.sequel(0, 0); };
@@ -44,7 +40,6 @@ struct ReductionShape {
   int strips = 1;             ///< of rows, per level, each reduced by itself first
   double* partial = nullptr;  ///< [part][sample][own level][strip]
   double* result = nullptr;
-  Turn turn = Turn::after_last;
 
   /// `row` counts parts and samples, and `level` counts from the first of `levels`.
   template <class Join, class Sampler>
@@ -70,18 +65,27 @@ __global__ void __launch_bounds__(reduction_width* reduction_depth)
   const int level = static_cast<int>(blockIdx.y);
   const int part = static_cast<int>(blockIdx.z);
   const Levels rows = share_of(shape.layout.ny, strip, shape.strips);
-  constexpr int in_flight = Count == 1 ? 4 : 1;  // a plain sum waits only for memory
-  if (shape.turn == Turn::after_last) wait_for_earlier_kernels();
-  let_next_kernel_start();
+  constexpr int in_flight = Count == 1 ? 8 : 1;  // a plain sum waits only for memory
+  wait_for_earlier_kernels();
   Samples<Count> total{};
-#pragma unroll in_flight
-  for (int j = rows.begin + static_cast<int>(threadIdx.y); j < rows.end; j += reduction_depth) {
-#pragma unroll in_flight
-    for (int i = static_cast<int>(threadIdx.x); i < shape.layout.nx; i += reduction_width) {
-      const Samples<Count> found =
-          sampler(shape.layout.cell(i, j, shape.levels.begin + level), part);
+  // Rows are the inner loop: a thread has several of them even where it has one column.
+#pragma unroll 1
+  for (int i = static_cast<int>(threadIdx.x); i < shape.layout.nx; i += reduction_width) {
+#pragma unroll 1
+    for (int first = rows.begin + static_cast<int>(threadIdx.y); first < rows.end;
+         first += in_flight * reduction_depth) {
+      std::array<Samples<Count>, in_flight> found{};
 #pragma unroll
-      for (int n = 0; n < Count; ++n) total[n] = Join::join(total[n], found[n]);
+      for (int turn = 0; turn < in_flight; ++turn) {
+        const int j = first + turn * reduction_depth;
+        if (j < rows.end)
+          found[turn] = sampler(shape.layout.cell(i, j, shape.levels.begin + level), part);
+      }
+#pragma unroll
+      for (int turn = 0; turn < in_flight; ++turn) {
+#pragma unroll
+        for (int n = 0; n < Count; ++n) total[n] = Join::join(total[n], found[turn][n]);
+      }
     }
   }
   const int thread = thread_in_block();
@@ -102,7 +106,6 @@ __global__ void __launch_bounds__(reduction_width* reduction_depth)
   } else {
     shape.partial[(row * shape.levels.count() + level) * shape.strips + strip] = joined;
   }
-  wait_for_earlier_kernels();
 }
 
 }  // namespace gpu
@@ -182,15 +185,14 @@ class LevelReduction {
   /// Queues the work. `result` is [part][sample][level] over the whole domain, in device memory.
   /// It allocates only when a call needs more room than all before it.
   template <class Join, int Count, class Sampler>
-  void into(double* result, const Sampler& sampler, Levels levels, int parts = 1,
-            Turn turn = Turn::after_last) {
+  void into(double* result, const Sampler& sampler, Levels levels, int parts = 1) {
     constexpr int blocks_to_fill_gpu = 4096;
     constexpr int least_cells = 4096;
     const int strips = on_gpu ? std::min({pieces(blocks_to_fill_gpu, layout_.levels.count()),
                                           pieces(layout_.nx * layout_.ny, least_cells), layout_.ny})
                               : 1;
     reserve(partial_, static_cast<std::size_t>(parts) * Count * levels.count() * strips);
-    const ReductionShape shape{layout_, levels, parts, strips, partial_.data(), result, turn};
+    const ReductionShape shape{layout_, levels, parts, strips, partial_.data(), result};
     reduce_strips<Join, Count>(sampler, shape);
     if (strips > 1) join_strips<Join>(sampler, shape, parts * Count);
   }

@@ -21,16 +21,9 @@ class Replay {
   Work launch_;
 };
 
-/// A point in the queue that the host can wait for, while what is queued after it goes on.
-class Milestone {
- public:
-  Milestone();
-  void set() const;
-  void wait() const;
-
- private:
-  std::shared_ptr<void> event_;
-};
+/// Returns as soon as `arrived()` holds, which is sooner than the device says that it is done.
+/// Throws if the device fails first.
+void watch_until(const std::function<bool()>& arrived);
 
 /// The time between two points in the queue: by CUDA events, or by a steady clock.
 class Stopwatch {

@@ -6,10 +6,9 @@ namespace slabflow {
 
 Replay::Replay(const Work& work) : launch_(work) {}
 
-// A CPU has done its work by the time that it is queued.
-Milestone::Milestone() = default;
-void Milestone::set() const {}
-void Milestone::wait() const {}
+void watch_until(const std::function<bool()>& /*arrived*/) {
+  // A CPU has done its work by the time that it is queued.
+}
 
 Stopwatch::Stopwatch(const Work& work) {
   const auto start = std::chrono::steady_clock::now();

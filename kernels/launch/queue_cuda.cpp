@@ -18,9 +18,9 @@ std::shared_ptr<CUgraph_st> capture(const Work& work) {
   return {graph, cudaGraphDestroy};
 }
 
-std::shared_ptr<CUevent_st> new_event(unsigned flags = cudaEventDefault) {
+std::shared_ptr<CUevent_st> new_event() {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, flags));
+  check(cudaEventCreate(&event));
   return {event, cudaEventDestroy};
 }
 
@@ -47,14 +47,14 @@ Replay::Replay(const Work& work) {
   };
 }
 
-Milestone::Milestone() : event_(new_event(cudaEventDisableTiming)) {}
-
-void Milestone::set() const {
-  check(cudaEventRecord(static_cast<cudaEvent_t>(event_.get()), device().cuda_stream()));
-}
-
-void Milestone::wait() const {
-  check(cudaEventSynchronize(static_cast<cudaEvent_t>(event_.get())));
+void watch_until(const std::function<bool()>& arrived) {
+  constexpr int looks_between_questions = 1 << 16;
+  for (int looks = 1; !arrived(); ++looks) {
+    if (looks < looks_between_questions) continue;
+    looks = 0;
+    const cudaError_t status = cudaStreamQuery(device().cuda_stream());
+    if (status != cudaErrorNotReady) return check(status);
+  }
 }
 
 Stopwatch::Stopwatch(const Work& work) {

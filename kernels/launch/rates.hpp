@@ -35,10 +35,11 @@ struct Peaks {
     raise(2, static_cast<float>(rates.frequency_squared));
   }
 
-  [[nodiscard]] Rates<double> rates() const {
-    std::array<float, 3> values{};
-    std::memcpy(values.data(), bits.data(), sizeof values);
-    return {values[0], values[1], values[2]};
+  /// In the order of the members of Rates.
+  [[nodiscard]] SLABFLOW_INLINE float rate(int n) const {
+    float value = 0;
+    memcpy(&value, &bits[n], sizeof value);
+    return value;
   }
 
  private:

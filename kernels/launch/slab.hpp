@@ -39,8 +39,6 @@ struct SlabKernel {
 
   static constexpr int outputs = Outputs;
   static constexpr bool has_rates = false;
-  /// Whether a level reduction with Turn::beside_last may follow it.
-  static constexpr bool takes_company = false;
   /// The GPU's register limit follows from how many threads must fit on a multiprocessor.
   static constexpr int resident_threads = max_block_threads;
 

@@ -15,7 +15,6 @@ struct Coefficients {
   Real diffusivity = 0;
   Real inverse_prandtl = 0;  ///< turbulent
   Real coriolis = 0;
-  bool has_subsidence = false;
 
   /// What limits the step. Smagorinsky's stress grows as the square of the strain, so small
   /// disturbances diffuse with twice the eddy viscosity.

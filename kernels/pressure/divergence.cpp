@@ -10,7 +10,6 @@ struct DivergenceKernel : SlabKernel<TendencyLevel<Real>, 1> {
   using Level = TendencyLevel<Real>;
 
   static constexpr int resident_threads = 1024;
-  static constexpr bool takes_company = true;
 
   HorizontalSpacing<Real> spacing;
   Velocity<Real> velocity;

@@ -1,5 +1,6 @@
 #include "kernels/stage/walls.hpp"
 
+#include "kernels/launch/small_loop.hpp"
 #include "kernels/physics/smagorinsky.hpp"
 
 namespace slabflow {
@@ -11,7 +12,7 @@ template <class Kernel>
 void for_each_wall_cell(const char* label, const Kernel& kernel, int parts) {
   const int levels = kernel.layout.nz == 1 ? 1 : kernel.count;
   const int per_row = on_gpu ? kernel.layout.nx : 1;  // a CPU thread takes whole rows
-  for_each(
+  small_loop(
       label, std::int64_t{per_row} * kernel.layout.ny * levels * parts,
       SLABFLOW_LAMBDA(std::int64_t n) {
         const Layout& layout = kernel.layout;

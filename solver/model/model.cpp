@@ -17,8 +17,7 @@ Coefficients<Real> coefficients_of(const Case& setup) {
           Real(physics.viscosity),
           Real(has_scalars ? physics.diffusivity : 0),
           Real(has_scalars ? 1 / physics.turbulent_prandtl : 0),
-          Real(setup.forcing.coriolis),
-          setup.forcing.subsidence.has_value()};
+          Real(setup.forcing.coriolis)};
 }
 
 template <class Real>

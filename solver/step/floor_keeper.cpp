@@ -91,29 +91,21 @@ void FloorKeeper<Real>::choose(std::span<double> values) {
 }
 
 template <class Real>
-void FloorKeeper<Real>::survey(Turn turn, const Dispatch& dispatch) {
+void FloorKeeper<Real>::survey(const Dispatch& dispatch) {
   if (amounts_.empty()) return;
   const Layout& layout = model_.layout;
   const int first = amounts_.front().field;
   const StandingSampler<Real> sampler{{model_.fields()[first], model_.fields().stride},
                                       backgrounds_.data() + first};
-  dispatch("least_values", bytes_of<Real>(count(), layout, layout.levels), [&] {
-    surveyor_.into<Largest, 1>(surveyed_.data(), sampler, layout.levels, count(), turn);
-  });
-}
-
-template <class Real>
-void FloorKeeper<Real>::read(std::span<double> standings) const {
-  const Layout& layout = model_.layout;
-  for (int n = 0; n < count(); ++n) {
-    const double* levels = surveyed_.data() + n * layout.nz;
-    standings[n] = *std::max_element(levels + layout.levels.begin, levels + layout.levels.end);
-  }
+  dispatch("least_values", bytes_of<Real>(count(), layout, layout.levels),
+           [&] { surveyor_.into<Largest, 1>(surveyed_.data(), sampler, layout.levels, count()); });
 }
 
 template <class Real>
 void FloorKeeper<Real>::note(std::span<const double> standings) {
-  for (int n = 0; n < count(); ++n) amounts_[n].standing = standings[n];
+  const int nz = model_.layout.nz;
+  for (int n = 0; n < count(); ++n)
+    amounts_[n].standing = std::ranges::max(standings.subspan(n * nz, nz));
 }
 
 template <class Real>

@@ -22,14 +22,14 @@ class FloorKeeper {
   void choose(std::span<double> values);
 
   /// Queues a look at the state.
-  void survey(Turn turn, const Dispatch& dispatch);
+  void survey(const Dispatch& dispatch);
 
   [[nodiscard]] int count() const { return static_cast<int>(amounts_.size()); }
 
-  /// Once the device is done: each amount's standing on this rank.
-  void read(std::span<double> standings) const;
+  /// [amount][level], for this rank's levels, in device memory.
+  [[nodiscard]] const double* surveyed() const { return surveyed_.data(); }
 
-  /// Takes the standings over all ranks.
+  /// Takes the same, over all ranks.
   void note(std::span<const double> standings);
 
   /// Lifts what is below its floor, and says whether anything was. It needs the scalars' halos, and
@@ -61,7 +61,7 @@ class FloorKeeper {
   std::vector<Amount> amounts_;
   DeviceArray<Real> backgrounds_;  ///< by field
   DeviceArray<Real> per_mass_;
-  PinnedArray<double> surveyed_;  ///< [amount][level]
+  DeviceArray<double> surveyed_;  ///< [amount][level]
   DeviceArray<Levy<Real>> levies_;
   LevelReduction surveyor_;
   LevelReduction tallier_;

@@ -85,10 +85,8 @@ void ForcingTables<Real>::find_means(int first, int count, Levels levels, const 
                                  model_.column(plan.next_stage),
                                  model_.tendency_levels.rows(),
                                  model_.forcing.data()};
-  // A second reduction would share the first one's work space.
-  const Turn turn = waits || first > 0 ? Turn::after_last : Turn::beside_last;
   dispatch("level_means", bytes_of<Real>(count, layout, levels), [&] {
-    reduction_.into<Mean, 1>(model_.means.data() + first * layout.nz, values, levels, count, turn);
+    reduction_.into<Mean, 1>(model_.means.data() + first * layout.nz, values, levels, count);
   });
 }
 

@@ -15,8 +15,8 @@ class ForcingTables {
   /// round-off, which matters only in the state: a resumed run has nothing else to start from.
   [[nodiscard]] bool waits_for_projection(const StagePlan& plan) const;
 
-  /// For the stage that follows `plan`. Unless it waits for the projection, it runs beside the
-  /// divergence. Without `all_tables` it leaves out those that `strategy` would not read.
+  /// For the stage that follows `plan`. Without `all_tables` it leaves out those that `strategy`
+  /// would not read.
   void update(const StagePlan& plan, Strategy strategy, bool all_tables, const Dispatch& dispatch);
 
   /// Gives the tracer kernel the means that a substep starts from, and the step's mean forcing.

@@ -85,10 +85,8 @@ void Projection<Real>::transform_back(Levels levels, const Dispatch& dispatch) {
 }
 
 template <class Real>
-void Projection<Real>::solve(const Source& source, Exchange& exchange, const Work& company,
-                             const Dispatch& dispatch) {
+void Projection<Real>::solve(const Source& source, Exchange& exchange, const Dispatch& dispatch) {
   if (!on_gpu && ranks::count() == 1) {
-    company();
     solve_in_groups(source, dispatch);
     return;
   }
@@ -96,7 +94,6 @@ void Projection<Real>::solve(const Source& source, Exchange& exchange, const Wor
   const auto words = [&](double n) { return bytes_of<Real>(n, layout, layout.levels); };
   Real* spectrum = model_.spectrum();
   exchange.overlap(layout, 1, [&](Levels levels) { source(levels, model_.potential()); });
-  company();
   transform(model_.potential(), layout.levels, dispatch);
   if (ranks::count() > 1) {
     dispatch("tridiagonal", words(1.5), [&] { tridiagonal_.find_ends(spectrum); });

@@ -17,9 +17,7 @@ class Projection {
   using Source = std::function<void(Levels levels, Real* field)>;
 
   /// Leaves the potential in the model's `potential()`. The source needs the halos in `exchange`.
-  /// `company` is queued right after the source, with those halos complete.
-  void solve(const Source& source, Exchange& exchange, const Work& company,
-             const Dispatch& dispatch);
+  void solve(const Source& source, Exchange& exchange, const Dispatch& dispatch);
   [[nodiscard]] Real source_scale() const;
 
   void find_bulk_shift(Real* u, const Dispatch& dispatch);

@@ -184,8 +184,7 @@ void StageKernels<Real>::apply_walls(const StagePlan& plan, int first, int count
 }
 
 template <class Real>
-void StageKernels<Real>::find_potential(const StagePlan& plan, const Dispatch& dispatch,
-                                        const Work& company) {
+void StageKernels<Real>::find_potential(const StagePlan& plan, const Dispatch& dispatch) {
   list_velocity_halos(raw_copy);
   list_scalar_halos(plan.scalars_out);
   const auto divergence = [&](Levels levels, Real* result) {
@@ -195,7 +194,7 @@ void StageKernels<Real>::find_potential(const StagePlan& plan, const Dispatch& d
                          slab(model_.tendency_levels, levels, plan));
     });
   };
-  projection_.solve(divergence, exchange_, company, dispatch);
+  projection_.solve(divergence, exchange_, dispatch);
 }
 
 template <class Real>

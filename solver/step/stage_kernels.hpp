@@ -17,8 +17,7 @@ class StageKernels {
 
   void advance_fields(const StagePlan& plan, const Dispatch& dispatch);
   void apply_walls(const StagePlan& plan, const Dispatch& dispatch);
-  /// `company` may queue reductions beside the divergence.
-  void find_potential(const StagePlan& plan, const Dispatch& dispatch, const Work& company = [] {});
+  void find_potential(const StagePlan& plan, const Dispatch& dispatch);
   void correct(const StagePlan& plan, const Dispatch& dispatch);
   void update_surface_layer(const StagePlan& plan, const Dispatch& dispatch);
 

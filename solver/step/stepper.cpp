@@ -1,5 +1,9 @@
 #include "solver/step/stepper.hpp"
 
+#include <algorithm>
+
+#include "kernels/launch/small_loop.hpp"
+#include "mesh/side_queue.hpp"
 #include "solver/step/launch_plan.hpp"
 
 namespace slabflow {
@@ -10,16 +14,29 @@ constexpr StagePlan settling{1, moment::start, 0, 0, 0, 0, moment::after};
 
 template <class Real>
 void copy_inputs(const double* from, Real* to, std::size_t count, Peaks* peaks) {
-  for_each(
+  small_loop(
       "step_inputs", static_cast<std::int64_t>(count), SLABFLOW_LAMBDA(std::int64_t n) {
         to[n] = static_cast<Real>(from[n]);
         if (n == 0) *peaks = {};
       });
 }
 
-void copy_peaks(const Peaks* from, Peaks* to) {
-  // In a graph a kernel starts sooner than a copy.
-  for_each("step_rates", 1, SLABFLOW_LAMBDA(std::int64_t) { *to = *from; });
+constexpr int peak_count = 3;
+
+/// No finding is negative, so the host can tell from this which have yet to come.
+constexpr double awaited = -1;
+
+/// In a graph a kernel starts sooner than a copy.
+void send_findings(const Peaks* peaks, const double* layering, int levels, const double* standings,
+                   double* to, std::size_t count) {
+  small_loop(
+      "step_findings", static_cast<std::int64_t>(count), SLABFLOW_LAMBDA(std::int64_t n) {
+        const int k = static_cast<int>(n) - peak_count;
+        const double found = k < 0        ? peaks->rate(static_cast<int>(n))
+                             : k < levels ? layering[k]
+                                          : standings[k - levels];
+        to[n] = larger(found, 0.0);
+      });
 }
 
 }  // namespace
@@ -29,11 +46,12 @@ Stepper<Real>::Stepper(const Model<Real>& model, const LaunchOptions& options)
     : model_(model),
       host_inputs_("step inputs", model.step_inputs.changing()),
       peaks_("peak rates", 1),
-      host_peaks_("peak rates", 1),
       kernels_(model, peaks_.data()),
       tables_(model),
       waves_(model),
-      floors_(model) {
+      floors_(model),
+      findings_("step findings", peak_count + waves_.levels() + floors_.count() * model.layout.nz) {
+  std::fill_n(findings_.data(), findings_.size(), awaited);
   set_options(options);
 }
 
@@ -46,22 +64,16 @@ void Stepper<Real>::run_stage(const StagePlan& plan, const Dispatch& dispatch) {
 
   const auto update_forcing = [&] { tables_.update(plan, options().strategy, false, dispatch); };
   const bool forcing_waits = tables_.waits_for_projection(plan);
-  kernels_.find_potential(plan, dispatch, [&] {
+  const Work project = [&] {
+    kernels_.find_potential(plan, dispatch);
+    kernels_.correct(plan, dispatch);
+    kernels_.update_surface_layer(plan, dispatch);
+  };
+  alongside(project, [&] {
     if (!forcing_waits) update_forcing();
-    if (plan.ends_step()) queue_survey(Turn::beside_last, dispatch);
+    if (plan.ends_step()) queue_survey(dispatch);
   });
-  kernels_.correct(plan, dispatch);
-  kernels_.update_surface_layer(plan, dispatch);
   if (forcing_waits && !plan.ends_step()) update_forcing();
-}
-
-/// The device makes the next step's forcing while the host picks that step.
-template <class Real>
-FlowRates Stepper<Real>::end_step(const Dispatch& dispatch) {
-  rates_known_.set();
-  tables_.update(stages.back(), options().strategy, false, dispatch);
-  rates_known_.wait();
-  return conclude();
 }
 
 template <class Real>
@@ -78,7 +90,9 @@ template <class Real>
 void Stepper<Real>::queue_step(const Dispatch& dispatch) {
   queue_inputs();
   for (const StagePlan& plan : stages) run_stage(plan, dispatch);
-  queue_peaks();
+  queue_findings();
+  // The device makes the next step's forcing while the host picks that step.
+  tables_.update(stages.back(), options().strategy, false, dispatch);
 }
 
 template <class Real>
@@ -87,7 +101,7 @@ FlowRates Stepper<Real>::step(const StepSpan& span) {
   if (!replay_) replay_.emplace([this] { queue_step(run_kernel); });
   write_inputs(span);
   (*replay_)();
-  return end_step(run_kernel);
+  return keep_floors(gather());
 }
 
 template <class Real>
@@ -95,7 +109,7 @@ FlowRates Stepper<Real>::step(const StepSpan& span, const Dispatch& dispatch) {
   write_inputs(span);
   queue_step(dispatch);
   warm_ = true;
-  return end_step(dispatch);
+  return keep_floors(gather());
 }
 
 template <class Real>
@@ -110,13 +124,12 @@ FlowRates Stepper<Real>::settle(double time) {
   kernels_.find_potential(settling, run_kernel);
   kernels_.correct(settling, run_kernel);
   derive_from_state();
-  queue_survey(Turn::after_last, run_kernel);
-  queue_peaks();
-  device().fence();
+  queue_survey(run_kernel);
+  queue_findings();
   // The floors must be those of this state, not of the one that it replaced.
-  gather();
+  const FlowRates rates = gather();
   write_inputs(StepSpan::at(time));
-  return conclude();
+  return keep_floors(rates);
 }
 
 template <class Real>
@@ -125,8 +138,8 @@ void Stepper<Real>::restore(double time) {
   queue_inputs();
   kernels_.exchange_scalars();
   derive_from_state();
-  queue_survey(Turn::after_last, run_kernel);
-  device().fence();
+  queue_survey(run_kernel);
+  queue_findings();
   gather();
 }
 
@@ -148,7 +161,7 @@ void Stepper<Real>::rehearse(double time, double length, const Dispatch& dispatc
   queue_inputs();
   run_stage(stages[0], run_kernel);
   run_stage(stages[1], dispatch);
-  queue_survey(Turn::after_last, dispatch);
+  queue_survey(dispatch);
   device().fence();
 }
 
@@ -187,34 +200,34 @@ void Stepper<Real>::queue_inputs() {
 }
 
 template <class Real>
-void Stepper<Real>::queue_peaks() {
-  copy_peaks(peaks_.data(), host_peaks_.data());
+void Stepper<Real>::queue_findings() {
+  send_findings(peaks_.data(), waves_.means(), waves_.levels(), floors_.surveyed(),
+                findings_.data(), findings_.size());
 }
 
 template <class Real>
-void Stepper<Real>::queue_survey(Turn turn, const Dispatch& dispatch) {
-  waves_.measure(turn, dispatch);
-  floors_.survey(turn, dispatch);
+void Stepper<Real>::queue_survey(const Dispatch& dispatch) {
+  waves_.measure(dispatch);
+  floors_.survey(dispatch);
 }
 
-/// Joins all that the ranks found in one message, once their devices have found it.
+/// Waits for the findings, and joins those of all ranks in one message.
 template <class Real>
 FlowRates Stepper<Real>::gather() {
-  const Rates<double> own = host_peaks_.data()->rates();
-  std::vector<double> all{own.advection, own.diffusion, own.frequency_squared};
-  all.resize(all.size() + floors_.count() + waves_.levels());
-  const std::span layering = std::span(all).last(waves_.levels());
-  const std::span standings = std::span(all).subspan(3, floors_.count());
-  floors_.read(standings);
-  waves_.read(layering);
+  const std::span own(findings_.data(), findings_.size());
+  watch_until([&] {
+    return std::ranges::none_of(own, [](const volatile double& found) { return found == awaited; });
+  });
+  std::vector<double> all(own.begin(), own.end());
+  std::ranges::fill(own, awaited);
   ranks::max(all);
-  floors_.note(standings);
-  return {{all[0], all[1], all[2]}, waves_.frequency(layering)};
+  floors_.note(std::span(all).subspan(peak_count + waves_.levels()));
+  return {{all[0], all[1], all[2]},
+          waves_.frequency(std::span(all).subspan(peak_count, waves_.levels()))};
 }
 
 template <class Real>
-FlowRates Stepper<Real>::conclude() {
-  const FlowRates rates = gather();
+FlowRates Stepper<Real>::keep_floors(const FlowRates& rates) {
   // Lifting could hide a value that is not finite.
   if (rates.are_finite() && floors_.lift(kernels_.tracer_slab(model_.layout.levels))) {
     kernels_.exchange_scalars();

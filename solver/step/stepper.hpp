@@ -60,21 +60,19 @@ class Stepper {
 
   void write_inputs(const StepSpan& span);
   void queue_inputs();
-  void queue_survey(Turn turn, const Dispatch& dispatch);
-  void queue_peaks();
+  void queue_survey(const Dispatch& dispatch);
+  void queue_findings();
   FlowRates gather();
-  FlowRates conclude();
-  FlowRates end_step(const Dispatch& dispatch);
+  FlowRates keep_floors(const FlowRates& rates);
 
   const Model<Real>& model_;
   PinnedArray<double> host_inputs_;
   DeviceArray<Peaks> peaks_;
-  PinnedArray<Peaks> host_peaks_;
   StageKernels<Real> kernels_;
   ForcingTables<Real> tables_;
   Waves<Real> waves_;
   FloorKeeper<Real> floors_;
-  Milestone rates_known_;
+  PinnedArray<double> findings_;  ///< the peaks, N^2 by level, and the standings
   Passenger passenger_;
   bool warm_ = false;  ///< every kernel has run, so a step can be recorded
   std::optional<Replay> replay_;

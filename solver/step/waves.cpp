@@ -61,7 +61,7 @@ Waves<Real>::Waves(const Model<Real>& model)
 }
 
 template <class Real>
-void Waves<Real>::measure(Turn turn, const Dispatch& dispatch) {
+void Waves<Real>::measure(const Dispatch& dispatch) {
   if (levels() == 0) return;
   const StratificationSampler<Real> sampler{model_.layout,
                                             lattice_,
@@ -70,14 +70,7 @@ void Waves<Real>::measure(Turn turn, const Dispatch& dispatch) {
                                             model_.viscosity_levels.rows(),
                                             {model_.features}};
   dispatch("stratification", 0,
-           [&] { reduction_.into<Mean, 1>(means_.data(), sampler, lattice_.levels, 1, turn); });
-}
-
-template <class Real>
-void Waves<Real>::read(std::span<double> profile) const {
-  for (int k = lattice_.levels.begin; levels() > 0 && k < lattice_.levels.end; ++k) {
-    profile[k] = larger(means_.data()[k], 0.0);
-  }
+           [&] { reduction_.into<Mean, 1>(means_.data(), sampler, lattice_.levels); });
 }
 
 /// A wave obeys omega^2 (k^2 - (d / dz)^2) w = k^2 N^2 w. So omega^2 is at most the peak of N^2

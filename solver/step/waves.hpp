@@ -15,13 +15,13 @@ class Waves {
   explicit Waves(const Model<Real>& model);
 
   /// Queues a sample of the state's N^2, for which the scalars need their halos.
-  void measure(Turn turn, const Dispatch& dispatch);
+  void measure(const Dispatch& dispatch);
 
   /// 0 if the case can have no waves.
   [[nodiscard]] int levels() const { return static_cast<int>(smoothing_.size()); }
 
-  /// Once the device is done: sets this rank's levels of `profile` to their mean N^2, if stable.
-  void read(std::span<double> profile) const;
+  /// The mean N^2 of this rank's levels, in device memory.
+  [[nodiscard]] const double* means() const { return means_.data(); }
 
   /// From the profile of all ranks, which it overwrites.
   [[nodiscard]] double frequency(std::span<double> profile) const;
@@ -37,7 +37,7 @@ class Waves {
   const Model<Real>& model_;
   Layout lattice_;  ///< the cells that stand for each level
   LevelReduction reduction_;
-  PinnedArray<double> means_;
+  DeviceArray<double> means_;
   std::vector<Row> smoothing_;
 };
 
