@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "kernels/launch/relay_cpu.hpp"
+#include "kernels/launch/reused_sides_cpu.hpp"
 #include "mesh/lanes.hpp"
 
 /// How a CPU runs a kernel that takes Sides: in Lanes, and in a loop over each tile for each pass,
@@ -50,8 +50,8 @@ SLABFLOW_INLINE Rates<Wide> of_first(int count, const Rates<Wide>& rates) {
 template <int Pass, Axis Starting, bool WantsRates = false, class Kernel>
 [[gnu::noinline, gnu::flatten]] void run_loop(const Visit<Kernel>& visit, Tile tile) {
   using Wide = Lanes<typename Kernel::Real>;
-  using Sides = Relay<Wide, Pass, Kernel::passes, Starting>;
-  using RowStart = Relay<Wide, Pass, Kernel::passes, Axis::x>;
+  using Sides = ReusedSides<Wide, Pass, Kernel::passes, Starting>;
+  using RowStart = ReusedSides<Wide, Pass, Kernel::passes, Axis::x>;
   constexpr bool has_results = Starting == Axis::none;
   // Copies, so that the compiler knows that no store changes them.
   Kernel kernel = visit.kernel;

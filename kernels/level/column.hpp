@@ -8,15 +8,15 @@
 namespace slabflow {
 
 /// Forcing profiles that the host samples at each level's centre, for each stage's time.
-enum class Profile : std::uint8_t { geostrophic_u, geostrophic_v, subsidence, count };
+enum class ForcingProfile : std::uint8_t { geostrophic_u, geostrophic_v, subsidence, count };
 enum class FieldProfile : std::uint8_t { tendency, nudging_target, nudging_rate, count };
 
-constexpr int profile_row(Profile profile) {
+constexpr int profile_row(ForcingProfile profile) {
   return static_cast<int>(profile);
 }
 
 constexpr int profile_row(FieldProfile profile, int field) {
-  return profile_row(Profile::count) + field * static_cast<int>(FieldProfile::count) +
+  return profile_row(ForcingProfile::count) + field * static_cast<int>(FieldProfile::count) +
          static_cast<int>(profile);
 }
 

@@ -33,7 +33,7 @@ struct Subsidence {
   BelowAbove<Real> wind_subsidence;
 
   SLABFLOW_INLINE void compute(const Column<Real>& column, int k) {
-    const Real velocity = column.profile(profile_row(Profile::subsidence), k);
+    const Real velocity = column.profile(profile_row(ForcingProfile::subsidence), k);
     const int upstream = velocity < 0 ? k + 1 : k - 1;
     const Real rate = upstream == column.inside(upstream)
                           ? 2 * velocity / (column.dz(k) + column.dz(upstream))
@@ -63,7 +63,7 @@ struct FieldForcing {
 
  private:
   SLABFLOW_INLINE static Real inflow(const Column<Real>& column, int field, int k) {
-    const Real velocity = column.profile(profile_row(Profile::subsidence), k);
+    const Real velocity = column.profile(profile_row(ForcingProfile::subsidence), k);
     const bool from_lid = velocity < 0;
     if (k != (from_lid ? column.nz - 1 : 0)) return 0;
     return -velocity * column.inflow_gradients[(from_lid ? column.fields : 0) + field];
@@ -87,8 +87,8 @@ struct LargeScale {
     v_forcing = FieldForcing<Real>::of(column, field_number::v, k);
     heat_forcing = FieldForcing<Real>::of(column, field_number::heat, k);
     water_forcing = FieldForcing<Real>::of(column, field_number::water, k);
-    geostrophic_u = column.profile(profile_row(Profile::geostrophic_u), k);
-    geostrophic_v = column.profile(profile_row(Profile::geostrophic_v), k);
+    geostrophic_u = column.profile(profile_row(ForcingProfile::geostrophic_u), k);
+    geostrophic_v = column.profile(profile_row(ForcingProfile::geostrophic_v), k);
   }
 
   SLABFLOW_INLINE void set(int field, const FieldForcing<Real>& forcing) {

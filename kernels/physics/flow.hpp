@@ -28,7 +28,7 @@ struct Coefficients {
 template <class Real>
 struct Flow {
   Velocity<Real> velocity;
-  Field<Real> heat;            ///< b or theta, if the case has it
+  Field<Real> heat;            ///< b or theta; null if the case has neither
   Field<Real> water;           ///< qt, likewise
   Field<Real> eddy_viscosity;  ///< zero without a closure
 

@@ -50,7 +50,7 @@ SLABFLOW_INLINE auto fluxes(const Flux& flux, At site, const Sides& sides) {
 }
 
 /// (1 / rho) div(rho F) around a site. `flux.across<A>(side)` gives F on a side of its volume.
-template <class Level, class Flux, class At, class Sides = Afresh<typename Level::Real>>
+template <class Level, class Flux, class At, class Sides = RecomputedSides<typename Level::Real>>
 SLABFLOW_INLINE auto divergence(const Geometry<Level>& grid, const Flux& flux, At site,
                                 const Sides& sides = {}) {
   using enum Axis;

@@ -20,7 +20,7 @@ inline constexpr int side_slots = 2;
 
 /// Each cell works out both. That suits a GPU, which has arithmetic to spare.
 template <class Value>
-struct Afresh {
+struct RecomputedSides {
   using Real = Value;
 
   static constexpr bool hands_on = false;

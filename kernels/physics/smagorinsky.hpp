@@ -18,7 +18,7 @@ SLABFLOW_INLINE auto shear_beside(const Geometry<Level>& grid, const Wind& wind,
 }
 
 /// The part of |S|^2 without vertical shear.
-template <class Level, class Wind, class Sides = Afresh<typename Level::Real>>
+template <class Level, class Wind, class Sides = RecomputedSides<typename Level::Real>>
 SLABFLOW_INLINE auto horizontal_strain(const Geometry<Level>& grid, const Wind& wind, Centre at,
                                        const Sides& sides = {}) {
   using enum Axis;

@@ -31,7 +31,7 @@ struct CorrectionKernel : SlabKernel<ViscosityLevel<Real>, 4>, CorrectionArgumen
 
   static constexpr int passes = 1;
 
-  template <class Sides = Afresh<Real>>
+  template <class Sides = RecomputedSides<Real>>
   SLABFLOW_INLINE auto operator()(const Cell& cell, const Level& level, int /*part*/,
                                   bool wants_rates, const Sides& sides = {}) const {
     using Wide = typename Sides::Real;

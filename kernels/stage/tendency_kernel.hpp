@@ -19,7 +19,7 @@ struct TendencyKernel : SlabKernel<TendencyLevel<Real>, 5>, TendencyArguments<Re
 
   Features features;
 
-  template <class Sides = Afresh<Real>>
+  template <class Sides = RecomputedSides<Real>>
   SLABFLOW_INLINE auto operator()(const Cell& cell, const Level& level, int /*part*/,
                                   bool /*wants_rates*/, const Sides& sides = {}) const {
     using Wide = typename Sides::Real;

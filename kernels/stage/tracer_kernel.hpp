@@ -13,7 +13,7 @@ struct TracerKernel : SlabKernel<TracerLevel<Real>, 1>, TracerArguments<Real> {
   static constexpr int resident_threads = 1024;
   static constexpr int passes = 1;
 
-  template <class Sides = Afresh<Real>>
+  template <class Sides = RecomputedSides<Real>>
   SLABFLOW_INLINE auto operator()(const Cell& cell, const Level& level, int part, bool wants_rates,
                                   const Sides& sides = {}) const {
     using Wide = typename Sides::Real;

@@ -32,7 +32,7 @@ void check_destination(const std::filesystem::path& path, const std::string& cas
   }
 }
 
-void check_memory(const Plan& plan) {
+void check_memory(const TimingList& plan) {
   const std::size_t available = machine::available_memory();
   if (plan.bytes <= available) return;
   throw InputError(fmt::format("the largest grid needs {:.1f} GB of memory, and {:.1f} GB are free",
@@ -42,7 +42,7 @@ void check_memory(const Plan& plan) {
 
 /// One workload at a time, so that each may fill the memory.
 std::vector<Ranking> measure_all(const Report& report) {
-  const Plan& plan = report.plan;
+  const TimingList& plan = report.plan;
   std::vector<Ranking> rankings;
   for (const Workload& workload : plan.workloads) {
     const Variant& first = plan.variants.front();
@@ -59,7 +59,7 @@ std::vector<Ranking> measure_all(const Report& report) {
 void compare(const CompareRequest& request) {
   const Platform platform{machine::is_gpu(), ranks::count()};
   const bool saves = request.json && ranks::rank() == 0;
-  Plan plan;
+  TimingList plan;
   together<InputError>([&] {
     plan = make_plan(request, platform);
     if (saves) check_destination(*request.json, request.case_name);

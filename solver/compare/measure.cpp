@@ -34,14 +34,14 @@ int count_within(double wish, int least, int most) {
 
 /// After a change of options one step runs plainly, and the next captures the graph. A kernel that
 /// is timed alone warms itself up.
-int warm_up_steps(const Plan& plan) {
+int warm_up_steps(const TimingList& plan) {
   if (plan.only) return 0;
   return plan.platform.has_graphs() ? 2 : 1;
 }
 
 /// A turn takes a whole number of these: a kernel's calls come in pairs, and a fair time for sorted
 /// particles spans the steps from one sort to the next.
-int unit_of_repeats(const Plan& plan, const Variant& variant) {
+int unit_of_repeats(const TimingList& plan, const Variant& variant) {
   if (plan.only) return 2;
   const bool sorts = plan.particle_choices && variant.particles.order == ParticleOrder::sorted;
   return sorts ? steps_between_sorts : 1;
@@ -69,7 +69,7 @@ std::vector<KernelProfile> typical(const std::vector<KernelProfile>& profiles) {
 
 class Bench {
  public:
-  Bench(Simulation& simulation, const Case& setup, const Plan& plan)
+  Bench(Simulation& simulation, const Case& setup, const TimingList& plan)
       : simulation_(simulation), setup_(setup), plan_(plan) {}
 
   void require_kernel(const std::string& name);
@@ -102,7 +102,7 @@ class Bench {
 
   Simulation& simulation_;
   const Case& setup_;
-  const Plan& plan_;
+  const TimingList& plan_;
   std::vector<double> checked_lengths_;
   std::optional<FlowSample> first_flow_;
 };
@@ -201,7 +201,7 @@ double Bench::table_seconds(const Variant& variant) {
 
 /// Spreads the plan's seconds over as many rounds as the slowest variant allows, and returns that
 /// number. The warm-up counts as well.
-int share_out(std::vector<Result>& results, const Plan& plan) {
+int share_out(std::vector<Result>& results, const TimingList& plan) {
   double shortest_turn = 0;
   for (const Result& result : results) {
     const int steps = warm_up_steps(plan) + unit_of_repeats(plan, result.variant);
@@ -234,7 +234,7 @@ bool Ranking::flows_agree() const {
   return std::ranges::all_of(results, [&](const Result& result) { return has_same_flow(result); });
 }
 
-Ranking measure(Simulation& simulation, const Workload& workload, const Plan& plan) {
+Ranking measure(Simulation& simulation, const Workload& workload, const TimingList& plan) {
   Bench bench(simulation, workload.setup, plan);
   if (plan.only) bench.require_kernel(*plan.only);
   Ranking ranking{&workload, {}, {}};

@@ -38,6 +38,6 @@ struct Ranking {
 
 /// Collective. `simulation` must be that of `workload`, which must outlive the ranking. Throws
 /// InputError if it has no such kernel as the plan names.
-Ranking measure(Simulation& simulation, const Workload& workload, const Plan& plan);
+Ranking measure(Simulation& simulation, const Workload& workload, const TimingList& plan);
 
 }  // namespace slabflow::comparison

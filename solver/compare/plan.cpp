@@ -95,7 +95,7 @@ Cells quick_grid(const Case& setup, const Platform& platform) {
   return {grid.nx, grid.ny, grid.nz};
 }
 
-std::vector<Workload> read_grids(const CompareRequest& request, Plan& plan) {
+std::vector<Workload> read_grids(const CompareRequest& request, TimingList& plan) {
   const auto read = [&](const std::optional<std::string>& grid) {
     LoadedCase loaded = read_case(request.case_name, {request.overrides.set, grid});
     plan.case_name = loaded.name;
@@ -142,7 +142,7 @@ void add_tracer(Case& setup) {
       2 * std::numbers::pi / grid.length_y, std::numbers::pi / grid.height()));
 }
 
-std::vector<Workload> workloads_of(const CompareRequest& request, Plan& plan) {
+std::vector<Workload> workloads_of(const CompareRequest& request, TimingList& plan) {
   std::vector<Workload> workloads = read_grids(request, plan);
   const Case& setup = workloads.front().setup;
   check_level_costs(request.level_costs, setup);
@@ -195,7 +195,7 @@ void check_tracer_choices(const CompareRequest& request, const Platform& platfor
   }
 }
 
-std::vector<Launch> launches_of(const CompareRequest& request, Plan& plan) {
+std::vector<Launch> launches_of(const CompareRequest& request, TimingList& plan) {
   if (request.launches.empty() || plan.platform.has_graphs()) return request.launches;
   plan.notes.push_back(
       fmt::format("{} --launch stream and graph are the same thing, so only one is timed.",
@@ -203,7 +203,7 @@ std::vector<Launch> launches_of(const CompareRequest& request, Plan& plan) {
   return {request.launches.front()};
 }
 
-void drop_bounded_persistent(std::vector<Variant>& variants, Plan& plan) {
+void drop_bounded_persistent(std::vector<Variant>& variants, TimingList& plan) {
   const auto dropped = std::erase_if(variants, [](const Variant& variant) {
     return variant.launch.launch == Launch::persistent && variant.tracer.min_blocks > 1;
   });
@@ -212,7 +212,7 @@ void drop_bounded_persistent(std::vector<Variant>& variants, Plan& plan) {
   if (dropped > 0) plan.notes.push_back(rule + ", so those combinations are left out.");
 }
 
-std::vector<Variant> variants_of(const CompareRequest& request, Plan& plan) {
+std::vector<Variant> variants_of(const CompareRequest& request, TimingList& plan) {
   std::vector<Variant> variants(1);
   vary(variants, strategies_of(request), [](Variant& one) -> auto& { return one.launch.strategy; });
   vary(variants, request.blocks, [](Variant& one) -> auto& { return one.launch.block; });
@@ -242,9 +242,9 @@ LaunchOptions Variant::for_whole_steps() const {
   return options;
 }
 
-Plan make_plan(const CompareRequest& request, const Platform& platform) {
+TimingList make_plan(const CompareRequest& request, const Platform& platform) {
   check_size(request);
-  Plan plan;
+  TimingList plan;
   plan.platform = platform;
   plan.only = request.only;
   plan.seconds = request.seconds.value_or(default_seconds(platform));

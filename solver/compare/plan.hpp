@@ -42,7 +42,7 @@ struct Platform {
   [[nodiscard]] bool has_graphs() const { return gpu && ranks == 1; }
 };
 
-struct Plan {
+struct TimingList {
   Platform platform;
   std::string case_name;
   std::vector<Workload> workloads;
@@ -57,6 +57,6 @@ struct Plan {
 };
 
 /// Reads the case and checks every combination. Throws InputError, and needs no machine::Session.
-Plan make_plan(const CompareRequest& request, const Platform& platform);
+TimingList make_plan(const CompareRequest& request, const Platform& platform);
 
 }  // namespace slabflow::comparison

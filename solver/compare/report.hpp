@@ -22,7 +22,7 @@ struct Testbed {
 };
 
 struct Report {
-  const Plan& plan;
+  const TimingList& plan;
   Testbed testbed;
 
   [[nodiscard]] std::string opening() const;

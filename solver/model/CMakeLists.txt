@@ -1,5 +1,6 @@
 slabflow_library(
   model
-  DEVICE_SOURCES atmosphere.cpp boundaries.cpp initial_state.cpp model.cpp plan.cpp step_inputs.cpp
+  DEVICE_SOURCES atmosphere.cpp boundaries.cpp initial_state.cpp model.cpp requirements.cpp
+                 step_inputs.cpp
   LINK slabflow::case slabflow::kernels
   PRIVATE_LINK Random123::Random123)

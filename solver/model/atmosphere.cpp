@@ -7,7 +7,7 @@
 
 #include "kernels/physics/thermodynamics.hpp"
 #include "mesh/errors.hpp"
-#include "solver/model/plan.hpp"
+#include "solver/model/requirements.hpp"
 
 namespace slabflow {
 namespace {

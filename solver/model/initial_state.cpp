@@ -8,7 +8,7 @@
 #include "kernels/level/column.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/together.hpp"
-#include "solver/model/plan.hpp"
+#include "solver/model/requirements.hpp"
 
 namespace slabflow {
 namespace {

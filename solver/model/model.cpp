@@ -79,7 +79,9 @@ template <class Real>
 Flow<Real> Model<Real>::flow(int velocity_copy, int scalar_copy) const {
   const FieldRange<Real> wind = fields(velocity_copy);
   const auto scalar = [&](int field) {
-    return Field<Real>{field < field_count ? fields(scalar_copy)[field] : nullptr};
+    return Field<Real>{field < Case::velocities + setup.thermodynamic_count()
+                           ? fields(scalar_copy)[field]
+                           : nullptr};
   };
   return {{{wind[field_number::u]}, {wind[field_number::v]}, {wind[field_number::w]}},
           scalar(field_number::heat),
@@ -107,7 +109,7 @@ Wall<Real> Model<Real>::wall(int side, int when) const {
 template <class Real>
 const Real* Model<Real>::subsidence(int when) const {
   return inputs.data() + step_inputs.profiles_at(when) +
-         profile_row(Profile::subsidence) * layout.nz;
+         profile_row(ForcingProfile::subsidence) * layout.nz;
 }
 
 template <class Real>

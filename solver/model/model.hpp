@@ -9,7 +9,7 @@
 #include "solver/model/atmosphere.hpp"
 #include "solver/model/boundaries.hpp"
 #include "solver/model/initial_state.hpp"
-#include "solver/model/plan.hpp"
+#include "solver/model/requirements.hpp"
 #include "solver/model/step_inputs.hpp"
 
 namespace slabflow {

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "kernels/level/column.hpp"
-#include "solver/model/plan.hpp"
+#include "solver/model/requirements.hpp"
 
 namespace slabflow {
 namespace {
@@ -62,10 +62,12 @@ StepInputs::StepInputs(const Case& setup, const std::vector<double>& offsets,
     include({function, offset, profiles_at(0) + row * heights_.size(), true});
   };
   const Case::Forcing& forcing = setup.forcing;
-  profile(profile_row(Profile::geostrophic_u), forcing.geostrophic_u, offsets[field_number::u]);
-  profile(profile_row(Profile::geostrophic_v), forcing.geostrophic_v, offsets[field_number::v]);
+  profile(profile_row(ForcingProfile::geostrophic_u), forcing.geostrophic_u,
+          offsets[field_number::u]);
+  profile(profile_row(ForcingProfile::geostrophic_v), forcing.geostrophic_v,
+          offsets[field_number::v]);
   profile(profile_row(FieldProfile::tendency, field_number::u), forcing.pressure_gradient);
-  if (forcing.subsidence) profile(profile_row(Profile::subsidence), *forcing.subsidence);
+  if (forcing.subsidence) profile(profile_row(ForcingProfile::subsidence), *forcing.subsidence);
 
   for (int n = 0; n < static_cast<int>(fields_); ++n) {
     const Case::Field& field = setup.fields[n];

@@ -8,10 +8,10 @@
 #include "output/statistics_file.hpp"
 #include "solver/case/reader.hpp"
 #include "solver/run/clock.hpp"
+#include "solver/run/field_series.hpp"
 #include "solver/run/later_output.hpp"
 #include "solver/run/output_queue.hpp"
 #include "solver/run/particle_files.hpp"
-#include "solver/run/snapshots.hpp"
 #include "solver/step/simulation.hpp"
 
 namespace slabflow {
@@ -53,9 +53,9 @@ class Recorder {
   Simulation& simulation_;
   OutputQueue& queue_;
   LaterOutput& later_;
-  std::optional<Snapshots> fields_;
+  std::optional<FieldSeries> fields_;
   std::optional<ParticleSeries> particles_;
-  std::vector<Snapshots> slices_;
+  std::vector<FieldSeries> slices_;
   std::optional<output::StatisticsFile> statistics_;  ///< on the first rank's writer
   std::int64_t checkpoint_step_ = -1;
   /// Writes the last fields while `queue_` writes the last checkpoint. Last, so that it ends first.

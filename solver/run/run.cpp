@@ -50,7 +50,7 @@ void print_notes(const Case& setup, bool from_checkpoint) {
 }
 
 /// All that is settled before the first step.
-struct Plan {
+struct RunSetup {
   const RunRequest& request;
   const LoadedCase& loaded;
   const output::RunFolder& folder;
@@ -62,7 +62,7 @@ struct Plan {
 /// The loop over steps, with the account that it keeps.
 class Run {
  public:
-  Run(const Plan& plan, Simulation& simulation, OutputQueue& queue);
+  Run(const RunSetup& plan, Simulation& simulation, OutputQueue& queue);
 
   /// Throws no InputError, as files are written by now.
   void carry_out();
@@ -79,7 +79,7 @@ class Run {
   void write_missing_companions() const;
   void mention_later_output() const;
 
-  Plan plan_;
+  RunSetup plan_;
   Simulation& simulation_;
   OutputQueue& queue_;
   Clock clock_;
@@ -90,7 +90,7 @@ class Run {
   std::optional<Recorder> recorder_;
 };
 
-Run::Run(const Plan& plan, Simulation& simulation, OutputQueue& queue)
+Run::Run(const RunSetup& plan, Simulation& simulation, OutputQueue& queue)
     : plan_(plan),
       simulation_(simulation),
       queue_(queue),

@@ -38,7 +38,7 @@ Drains drains_of(const Case& setup, int field, const StepInputs& inputs,
                              : kind == Kind::gradient && inward * amount > 0 ? INFINITY
                                                                              : 0;
       drains.prescribed |= outflow > 0;
-      const double velocity = profile(profile_row(Profile::subsidence), k);
+      const double velocity = profile(profile_row(ForcingProfile::subsidence), k);
       const double gradient = inputs.read(values, inputs.inflow_at(when, wall) + field);
       rates[k] += outflow + (inward * velocity > 0 ? velocity * gradient : 0);
     }

@@ -10,7 +10,7 @@
 #include "kernels/physics/features.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/machine.hpp"
-#include "solver/model/plan.hpp"
+#include "solver/model/requirements.hpp"
 #include "solver/step/simulation.hpp"
 
 namespace slabflow {

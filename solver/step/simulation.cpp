@@ -11,8 +11,8 @@
 #include "solver/particles/swarm.hpp"
 #include "solver/statistics/statistics.hpp"
 #include "solver/step/blow_up.hpp"
+#include "solver/step/field_copier.hpp"
 #include "solver/step/profiling.hpp"
-#include "solver/step/snapshots.hpp"
 #include "solver/step/step_limit.hpp"
 
 namespace slabflow {
@@ -26,7 +26,7 @@ class SimulationIn final : public Simulation {
         stepper_(model_, options.launch),
         limit_(model_.setup),
         statistics_(model_),
-        snapshots_(model_),
+        copier_(model_),
         swarm_(make_swarm(
             model_, [this](Passenger passenger) { stepper_.carry(std::move(passenger)); },
             options.particles)) {
@@ -56,7 +56,7 @@ class SimulationIn final : public Simulation {
       stepper_.complete_halos();
       known_ = Known::halos;
     }
-    return snapshots_.field(request, pressure_step());
+    return copier_.field(request, pressure_step());
   }
 
   Particles* particles() override { return swarm_.get(); }
@@ -69,14 +69,14 @@ class SimulationIn final : public Simulation {
     return names;
   }
 
-  output::Array state(const std::string& name) override { return snapshots_.state(name); }
+  output::Array state(const std::string& name) override { return copier_.state(name); }
 
   [[nodiscard]] double state_offset(const std::string& name) const override {
-    return snapshots_.offset_of(name);
+    return copier_.offset_of(name);
   }
 
   void set_state(const output::Array& values, double offset) override {
-    snapshots_.set_state(values, offset);
+    copier_.set_state(values, offset);
   }
 
   void resume(double time, double step_limit) override {
@@ -172,7 +172,7 @@ class SimulationIn final : public Simulation {
   Stepper<Real> stepper_;
   StepLimit limit_;
   Statistics<Real> statistics_;
-  Snapshots<Real> snapshots_;
+  FieldCopier<Real> copier_;
   std::unique_ptr<Swarm> swarm_;
   double time_ = 0;
   double step_limit_ = 0;

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "solver/case/stability.hpp"
-#include "solver/model/plan.hpp"
+#include "solver/model/requirements.hpp"
 #include "solver/model/step_span.hpp"
 
 namespace slabflow {

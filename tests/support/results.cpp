@@ -25,9 +25,20 @@ Tolerance tolerance_for(const std::string& name, Precision precision) {
   return {is_state ? 1e-4 : 2e-3, 1e-6};
 }
 
-/// A cell at the edge of a cloud may fall on either side of it in single precision.
-bool counts_cells(const std::string& name) {
-  return name.contains("cloud") || name.contains("core");
+/// The statistic that counts the cells which this one is taken over; empty if it takes all.
+std::string count_behind(const std::string& name) {
+  if (name.ends_with("_cloud") || name == "cloud_fraction") return "cloud_fraction";
+  if (name.ends_with("_core") || name == "core_fraction") return "core_fraction";
+  return name == "cloud_cover" ? name : "";
+}
+
+/// In single precision a cell at the edge of a cloud may fall on either side of it. That may change
+/// a count a little, or on a small grid much, but then on few levels.
+bool is_recount(const Values& found, const Values& wanted) {
+  const Values changes = found - wanted;
+  const auto large =
+      std::ranges::count_if(changes, [](double change) { return std::abs(change) > 0.02; });
+  return std::isfinite(largest(changes)) && 10 * large <= std::ssize(changes);
 }
 
 template <class Describe>
@@ -71,9 +82,14 @@ Results everything_of(Trial& trial) {
 
 testing::AssertionResult agree(const Results& found, const Results& wanted, Precision precision) {
   return without_faults(found, wanted, [&](const std::string& name, Values a, Values b) {
-    if (precision == Precision::float32 && counts_cells(name)) return std::string();
-    for (std::size_t n = 0; n < a.size(); ++n) {
-      if (counts_cells(name) && std::isnan(a[n]) && std::isnan(b[n])) a[n] = b[n] = 0;
+    if (const std::string count = count_behind(name); !count.empty()) {
+      const Values& here = found.at(count);
+      const Values& there = wanted.at(count);
+      const bool recounted = precision == Precision::float32 && is_recount(here, there);
+      for (std::size_t n = 0; n < a.size(); ++n) {
+        const bool no_cells = here[n] == 0 && std::isnan(a[n]) && std::isnan(b[n]);
+        if (no_cells || (recounted && here[n] != there[n])) a[n] = b[n] = 0;
+      }
     }
     const auto [share, floor] = tolerance_for(name, precision);
     const double difference = largest(a - b);

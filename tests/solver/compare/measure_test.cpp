@@ -27,7 +27,7 @@ CompareRequest small_request() {
 }
 
 struct Trial {
-  Plan plan;
+  TimingList plan;
   ScriptedSimulation simulation;
 
   explicit Trial(const CompareRequest& request = small_request())

@@ -31,7 +31,7 @@ std::string refusal(const CompareRequest& request, const Platform& platform = gp
   return "accepted";
 }
 
-TEST(Plan, IsTheProductOfTheListsWithoutRepeats) {
+TEST(TimingList, IsTheProductOfTheListsWithoutRepeats) {
   CompareRequest request = of_case("bomex");
   request.blocks = {{32, 8}, {256, 1}, {32, 8}};
   request.coarsens = {1, 2, 4};
@@ -39,7 +39,7 @@ TEST(Plan, IsTheProductOfTheListsWithoutRepeats) {
   request.precisions = {Precision::float32, Precision::float64};
   request.grids = {{8, 8, 8}, {8, 8, 8}, {16, 8, 8}};
   request.level_costs = {1, 4096};
-  const Plan plan = make_plan(request, gpu);
+  const TimingList plan = make_plan(request, gpu);
   EXPECT_EQ(plan.variants.size(), 4U * 2 * 3 * 2);
   ASSERT_EQ(plan.workloads.size(), 8U);
   const Workload& last = plan.workloads.back();
@@ -48,9 +48,9 @@ TEST(Plan, IsTheProductOfTheListsWithoutRepeats) {
   EXPECT_EQ(last.setup.reference.quadrature_points, 4096);
 }
 
-TEST(Plan, ShrinksOnlyAGridThatNobodyAskedFor) {
+TEST(TimingList, ShrinksOnlyAGridThatNobodyAskedFor) {
   CompareRequest request = of_case("drycbl");
-  const Plan plan = make_plan(request, cpu);
+  const TimingList plan = make_plan(request, cpu);
   EXPECT_EQ(plan.workloads.front().cells(), (Cells{64, 64, 128}));
   EXPECT_THAT(plan.notes, Contains(HasSubstr("--grid 128x128x128")));
   EXPECT_EQ(make_plan(request, gpu).workloads.front().cells(), (Cells{128, 128, 128}));
@@ -58,20 +58,20 @@ TEST(Plan, ShrinksOnlyAGridThatNobodyAskedFor) {
   EXPECT_EQ(make_plan(request, cpu).workloads.front().cells(), (Cells{256, 256, 64}));
 }
 
-TEST(Plan, TimesOneLaunchWhereThereIsNoGraph) {
+TEST(TimingList, TimesOneLaunchWhereThereIsNoGraph) {
   CompareRequest request = of_case("gabls1");
   request.launches = {Launch::stream, Launch::graph};
   for (const Platform& platform : {cpu, Platform{true, 2}}) {
-    const Plan plan = make_plan(request, platform);
+    const TimingList plan = make_plan(request, platform);
     EXPECT_EQ(plan.variants.size(), 4U);
     EXPECT_THAT(plan.notes, Contains(HasSubstr("the same thing")));
   }
 }
 
-TEST(Plan, AddsATracerOnlyToACaseWithout) {
+TEST(TimingList, AddsATracerOnlyToACaseWithout) {
   CompareRequest request = of_case("gabls1");
   request.only = "tracers";
-  const Plan plan = make_plan(request, cpu);
+  const TimingList plan = make_plan(request, cpu);
   const Function& initial = plan.workloads.front().setup.fields.back().initial;
   for (const Point& point : {Point{50, 0, 0}, Point{0, 50, 0}, Point{0, 0, 50}}) {
     EXPECT_NE(initial(point), initial({}));
@@ -82,7 +82,7 @@ TEST(Plan, AddsATracerOnlyToACaseWithout) {
   EXPECT_EQ(make_plan(request, cpu).workloads.front().setup.fields.back().name, "smoke");
 }
 
-TEST(Plan, NamesTheLimitsOfTheTracerChoices) {
+TEST(TimingList, NamesTheLimitsOfTheTracerChoices) {
   CompareRequest request = of_case("gabls1");
   request.launches = {Launch::persistent};
   EXPECT_THAT(refusal(request), HasSubstr("--launch persistent needs --only tracers"));
@@ -102,12 +102,12 @@ TEST(Plan, NamesTheLimitsOfTheTracerChoices) {
 
   request.launches.push_back(Launch::graph);
   request.min_blocks = {1, 2};
-  const Plan plan = make_plan(request, gpu);
+  const TimingList plan = make_plan(request, gpu);
   EXPECT_EQ(plan.variants.size(), 4U * 3);
   EXPECT_THAT(plan.notes, Contains(HasSubstr("left out")));
 }
 
-TEST(Plan, RefusesALevelCostWithoutEffectOrOutOfRange) {
+TEST(TimingList, RefusesALevelCostWithoutEffectOrOutOfRange) {
   CompareRequest request = of_case("drycbl");
   request.level_costs = {64};
   EXPECT_THAT(refusal(request), HasSubstr("--set reference.density=anelastic"));
@@ -117,7 +117,7 @@ TEST(Plan, RefusesALevelCostWithoutEffectOrOutOfRange) {
   EXPECT_THAT(refusal(request), HasSubstr("1 to 65536"));
 }
 
-TEST(Plan, RefusesAnEndlessProduct) {
+TEST(TimingList, RefusesAnEndlessProduct) {
   CompareRequest request = of_case("drycbl");
   request.climbs.resize(2000);
   std::iota(request.climbs.begin(), request.climbs.end(), 1);

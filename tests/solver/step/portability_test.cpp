@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "mesh/ranks.hpp"
-#include "solver/model/plan.hpp"
+#include "solver/model/requirements.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/samples.hpp"
 

@@ -81,6 +81,18 @@ TEST(SinglePrecision, FollowsDoublePrecision) {
   }
 }
 
+TEST(SinglePrecision, IsHeldToItsCloudsToo) {
+  const Results wanted = everything_of(Trial(moist()).take_steps(1));
+  ASSERT_GT(wanted.at("core_fraction")[10], 0);
+  for (const char* name : {"cloud_fraction", "ql_cloud", "qt_core"}) {
+    for (const double factor : {1.5, double{NAN}}) {
+      Results spoilt = wanted;
+      for (double& value : spoilt.at(name)) value *= factor;
+      EXPECT_FALSE(agree(spoilt, wanted, Precision::float32)) << name << factor;
+    }
+  }
+}
+
 TEST(SinglePrecision, HasNoSpikeInPressureAfterATinyStep) {
   Trial trial(dns() + "time.max_step = 1e-3", in_single);
   const Values before = trial.field("pressure");

@@ -21,11 +21,11 @@ output::Lattice whole_lattice(const Grid& grid);
 output::Lattice slice_lattice(const Grid& grid, int axis, double position);
 
 /// A time series of whole fields, or of one slice. Each rank writes the part on its own levels.
-class Snapshots {
+class FieldSeries {
  public:
   /// Collective. Goes on from the series in the folder, with its entries up to `start`.
-  Snapshots(output::Series series, output::Lattice lattice, Case::Snapshots choice,
-            std::string title, const Clock::Reading& start);
+  FieldSeries(output::Series series, output::Lattice lattice, Case::Snapshots choice,
+              std::string title, const Clock::Reading& start);
 
   /// Collective. The queue must be drained before this object ends.
   void write(std::int64_t step, Simulation& simulation, OutputQueue& queue);

@@ -10,9 +10,9 @@ namespace slabflow {
 
 /// Copies fields between the device and host arrays.
 template <class Real>
-class Snapshots {
+class FieldCopier {
  public:
-  explicit Snapshots(const Model<Real>& model) : model_(model) {}
+  explicit FieldCopier(const Model<Real>& model) : model_(model) {}
 
   /// Halos must be complete. For `pressure`, the model's potential must hold `pressure_step` times
   /// the pressure.

@@ -1,4 +1,4 @@
-#include "solver/step/snapshots.hpp"
+#include "solver/step/field_copier.hpp"
 
 #include <map>
 
@@ -116,7 +116,7 @@ output::Number number_for(bool single) {
 }  // namespace
 
 template <class Real>
-Real* Snapshots<Real>::stored(const std::string& name) const {
+Real* FieldCopier<Real>::stored(const std::string& name) const {
   if (name == "eddy_viscosity") return model_.eddy_viscosity();
   const int number = model_.number_of(name);
   if (number < 0) throw std::invalid_argument("there is no field named " + name);
@@ -124,13 +124,13 @@ Real* Snapshots<Real>::stored(const std::string& name) const {
 }
 
 template <class Real>
-double Snapshots<Real>::offset_of(const std::string& name) const {
+double FieldCopier<Real>::offset_of(const std::string& name) const {
   const int number = model_.number_of(name);
   return number < 0 ? 0 : model_.offsets[number];
 }
 
 template <class Real>
-output::Array Snapshots<Real>::field(const FieldRequest& request, double pressure_step) {
+output::Array FieldCopier<Real>::field(const FieldRequest& request, double pressure_step) {
   static const std::map<std::string, Quantity> derived{{"velocity", Quantity::centred_wind},
                                                        {"pressure", Quantity::pressure},
                                                        {"vorticity", Quantity::vorticity},
@@ -170,7 +170,7 @@ output::Array Snapshots<Real>::field(const FieldRequest& request, double pressur
 }
 
 template <class Real>
-output::Array Snapshots<Real>::state(const std::string& name) {
+output::Array FieldCopier<Real>::state(const std::string& name) {
   const Layout& layout = model_.layout;
   Extract<Real> how = extraction(model_, {{0, layout.nx}, {0, layout.ny}, layout.levels});
   how.field = stored(name);
@@ -182,7 +182,7 @@ output::Array Snapshots<Real>::state(const std::string& name) {
 }
 
 template <class Real>
-void Snapshots<Real>::set_state(const output::Array& values, double offset) {
+void FieldCopier<Real>::set_state(const output::Array& values, double offset) {
   const Layout& layout = model_.layout;
   if (std::cmp_not_equal(values.count, layout.cells_in(layout.levels))) {
     throw std::invalid_argument(values.name + " does not have one value for each cell");
@@ -198,7 +198,7 @@ void Snapshots<Real>::set_state(const output::Array& values, double offset) {
   }
 }
 
-template class Snapshots<float>;
-template class Snapshots<double>;
+template class FieldCopier<float>;
+template class FieldCopier<double>;
 
 }  // namespace slabflow

@@ -88,7 +88,7 @@ struct Held {
 /// Nothing is handed to a tile's first cell, row or level. There the kernel first runs with that
 /// axis as `Starting`, only to keep what lies behind; the compiler drops the rest of it.
 template <class Wide, int Pass, int Passes, Axis Starting>
-struct Relay {
+struct ReusedSides {
   using Real = Wide;
 
   static constexpr bool hands_on = true;
@@ -104,7 +104,7 @@ struct Relay {
     Scalar<Wide>* place = waiting.template along<A, Slot>() + offset;
     if constexpr (Starting != Axis::none) {
       // Where calls nest, the inner one's last value stays: that on the outer one's side ahead.
-      Pair<Wide> pair = Afresh<Wide>{}.template both<A>(site, value);
+      Pair<Wide> pair = RecomputedSides<Wide>{}.template both<A>(site, value);
       if constexpr (A == Starting && A == Axis::x) held.x[Slot] = pair.behind[0];
       if constexpr (A == Starting && A != Axis::x) pair.behind.store(place);
       return pair;

@@ -1,4 +1,4 @@
-#include "solver/model/plan.hpp"
+#include "solver/model/requirements.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "solver/run/snapshots.hpp"
+#include "solver/run/field_series.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -41,8 +41,8 @@ output::Lattice slice_lattice(const Grid& grid, int axis, double position) {
   return lattice;
 }
 
-Snapshots::Snapshots(output::Series series, output::Lattice lattice, Case::Snapshots choice,
-                     std::string title, const Clock::Reading& start)
+FieldSeries::FieldSeries(output::Series series, output::Lattice lattice, Case::Snapshots choice,
+                         std::string title, const Clock::Reading& start)
     : series_(std::move(series)),
       lattice_(std::move(lattice)),
       choice_(std::move(choice)),
@@ -57,19 +57,19 @@ Snapshots::Snapshots(output::Series series, output::Lattice lattice, Case::Snaps
   });
 }
 
-output::Range Snapshots::levels_on(int rank) const {
+output::Range FieldSeries::levels_on(int rank) const {
   const auto levels = static_cast<int>(lattice_.faces[2].size()) - 1;
   const auto own = share_of(levels, rank, ranks::count());
   return {std::clamp(lattice_.cells[2].begin, own.begin, own.end),
           std::clamp(lattice_.cells[2].end, own.begin, own.end)};
 }
 
-output::Path Snapshots::file_of(std::int64_t step, int rank, std::string_view extension) const {
+output::Path FieldSeries::file_of(std::int64_t step, int rank, std::string_view extension) const {
   return series_.file(step, extension, owners_.size() > 1 ? std::optional(rank) : std::nullopt);
 }
 
-output::Array Snapshots::fetch(Simulation& simulation, const std::string& name,
-                               bool on_faces) const {
+output::Array FieldSeries::fetch(Simulation& simulation, const std::string& name,
+                                 bool on_faces) const {
   const auto levels = [](output::Range range) { return Levels{range.begin, range.end}; };
   const Region region{levels(lattice_.cells[0]), levels(lattice_.cells[1]),
                       levels(levels_on(ranks::rank()))};
@@ -77,7 +77,7 @@ output::Array Snapshots::fetch(Simulation& simulation, const std::string& name,
 }
 
 /// The same variables, with the wind's components in place of `velocity`, each on its own faces.
-Snapshots::Arrays Snapshots::on_own_faces(Simulation& simulation, const Arrays& centred) const {
+FieldSeries::Arrays FieldSeries::on_own_faces(Simulation& simulation, const Arrays& centred) const {
   const auto chosen = [&](std::string_view name) {
     return std::ranges::find(choice_.variables, name) != choice_.variables.end();
   };
@@ -93,7 +93,7 @@ Snapshots::Arrays Snapshots::on_own_faces(Simulation& simulation, const Arrays& 
   return arrays;
 }
 
-void Snapshots::write(std::int64_t step, Simulation& simulation, OutputQueue& queue) {
+void FieldSeries::write(std::int64_t step, Simulation& simulation, OutputQueue& queue) {
   const double time = simulation.time();
   const auto own = lattice_.with_levels(levels_on(ranks::rank()));
   const auto submit = [&](const Arrays& arrays, std::string_view extension, auto write_file) {
@@ -118,7 +118,7 @@ void Snapshots::write(std::int64_t step, Simulation& simulation, OutputQueue& qu
   list(step, time, std::move(arrays), queue);
 }
 
-void Snapshots::list(std::int64_t step, double time, Arrays arrays, OutputQueue& queue) {
+void FieldSeries::list(std::int64_t step, double time, Arrays arrays, OutputQueue& queue) {
   for (auto& array : arrays) array.data.reset();
   std::vector<output::Piece> pieces;
   pieces.reserve(owners_.size());
