@@ -13,8 +13,9 @@ inline constexpr unsigned limiter = 2;
 inline constexpr unsigned closure = 4;
 inline constexpr unsigned buoyancy = 8;
 inline constexpr unsigned moisture = 16;
-inline constexpr unsigned fused_scalars = 32;  ///< the tendency kernel advances heat and water
-inline constexpr unsigned floor = 64;          ///< advection keeps a scalar near or above a value
+inline constexpr unsigned fused_scalars = 32;   ///< the tendency kernel advances heat and water
+inline constexpr unsigned floor = 64;           ///< advection keeps a scalar near or above a value
+inline constexpr unsigned no_subsidence = 128;  ///< a kernel that knows this leaves the term out
 }  // namespace feature
 
 template <unsigned Set>

@@ -161,9 +161,10 @@ struct Terms {
   [[nodiscard]] SLABFLOW_INLINE Real forcing(const Field<Real, Home>& q,
                                              const FieldForcing<Scalar<Real>>& by) const {
     const auto site = home<Home>(cell);
+    const Real driven = by.large_scale + level.sponge_rate * (by.mean - q(site));
+    if (features.has(feature::no_subsidence)) return driven;
     const auto& from = Home == Axis::none ? level.scalar_subsidence : level.wind_subsidence;
-    return by.large_scale + level.sponge_rate * (by.mean - q(site)) +
-           from.above * (q(shift<Axis::z, 2>(site)) - q(site)) -
+    return driven + from.above * (q(shift<Axis::z, 2>(site)) - q(site)) -
            from.below * (q(site) - q(shift<Axis::z, -2>(site)));
   }
 

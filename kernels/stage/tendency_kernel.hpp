@@ -108,7 +108,10 @@ void advance_flow(unsigned features, const TendencyArguments<Real>& arguments,
   const auto run = [&](auto set) {
     launch(TendencyKernel<Real, decltype(set)>{{}, arguments, set}, slab);
   };
-  using Common = Compiled<0, closure | dry, closure | moist | upwind>;
+  // Subsidence would cost these a hundredth of their step, and a branch round it no less.
+  if (Compiled<no_subsidence, closure | dry | no_subsidence>::pick(features, run)) return;
+  features &= ~no_subsidence;
+  using Common = Compiled<closure | dry, closure | moist | upwind>;
   if (Common::pick(features, run)) return;
   if constexpr (on_gpu) {
     // Each set costs a kernel for every strategy and coarsening, so rarer ones share one.

@@ -65,7 +65,8 @@ unsigned features_of(const Case& setup) {
   return (setup.physics.advection == Advection::upwind5 ? feature::upwind : 0) |
          (setup.physics.closure == Closure::smagorinsky ? feature::closure : 0) |
          (thermodynamic > 0 ? feature::buoyancy : 0) | (thermodynamic > 1 ? feature::moisture : 0) |
-         (fused ? feature::fused_scalars : 0);
+         (fused ? feature::fused_scalars : 0) |
+         (setup.forcing.subsidence ? 0 : feature::no_subsidence);
 }
 
 std::vector<double> offsets_of(const Case& setup) {
