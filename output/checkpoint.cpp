@@ -69,10 +69,13 @@ CheckpointWriter::CheckpointWriter(const Path& path, int piece, const Checkpoint
   file_.end_definitions();
 }
 
-void CheckpointWriter::add_field(const Array& array, double offset) {
-  file_.add_variable(array.name, array.number, {"z", "y", "x"}, array.units);
-  file_.set_real(array.name, "add_offset", offset);
-  file_.write_all(array.name, array.data.get());
+void CheckpointWriter::add_field(const Array& array, double offset, int first_level) {
+  if (first_level == 0) {
+    file_.add_variable(array.name, array.number, {"z", "y", "x"}, array.units);
+    file_.set_real(array.name, "add_offset", offset);
+  }
+  const auto levels = static_cast<int>(array.count / file_.values_per_entry(array.name));
+  file_.write(array.name, {first_level, first_level + levels}, array.data.get());
 }
 
 void CheckpointWriter::add_list(const Array& array) {

@@ -41,8 +41,9 @@ class CheckpointWriter {
   CheckpointWriter(const Path& path, int piece, const CheckpointHeader& header,
                    const Lattice& lattice);
 
-  /// One value per cell of the piece. Adding `offset` gives SI values.
-  void add_field(const Array& array, double offset);
+  /// One value per cell of the piece's levels from `first_level` on, which is 0 the first time for
+  /// a field. Adding `offset` gives SI values.
+  void add_field(const Array& array, double offset, int first_level = 0);
 
   /// Any number of values that belong to the piece's rank, such as its particles.
   void add_list(const Array& array);

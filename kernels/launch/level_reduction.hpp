@@ -68,24 +68,28 @@ __global__ void __launch_bounds__(reduction_width* reduction_depth)
   constexpr int in_flight = Count == 1 ? 8 : 1;  // a plain sum waits only for memory
   wait_for_earlier_kernels();
   Samples<Count> total{};
-  // Rows are the inner loop: a thread has several of them even where it has one column.
+  const int nx = shape.layout.nx;
+  int i = static_cast<int>(threadIdx.x);
+  int j = rows.begin + static_cast<int>(threadIdx.y);
 #pragma unroll 1
-  for (int i = static_cast<int>(threadIdx.x); i < shape.layout.nx; i += reduction_width) {
-#pragma unroll 1
-    for (int first = rows.begin + static_cast<int>(threadIdx.y); first < rows.end;
-         first += in_flight * reduction_depth) {
-      std::array<Samples<Count>, in_flight> found{};
+  while (i < nx && j < rows.end) {
+    // A turn past the strip's end reads its last row again: a branch would keep the loads apart.
+    std::array<Samples<Count>, in_flight> found;
+    std::array<bool, in_flight> counts;
 #pragma unroll
-      for (int turn = 0; turn < in_flight; ++turn) {
-        const int j = first + turn * reduction_depth;
-        if (j < rows.end)
-          found[turn] = sampler(shape.layout.cell(i, j, shape.levels.begin + level), part);
-      }
+    for (int turn = 0; turn < in_flight; ++turn) {
+      counts[turn] = j < rows.end;
+      found[turn] =
+          sampler(shape.layout.cell(i, smaller(j, rows.end - 1), shape.levels.begin + level), part);
+      const bool ends_row = i + reduction_width >= nx;
+      i = ends_row ? static_cast<int>(threadIdx.x) : i + reduction_width;
+      j += ends_row ? reduction_depth : 0;
+    }
 #pragma unroll
-      for (int turn = 0; turn < in_flight; ++turn) {
+    for (int turn = 0; turn < in_flight; ++turn) {
 #pragma unroll
-        for (int n = 0; n < Count; ++n) total[n] = Join::join(total[n], found[turn][n]);
-      }
+      for (int n = 0; n < Count; ++n)
+        total[n] = Join::join(total[n], counts[turn] ? found[turn][n] : 0);
     }
   }
   const int thread = thread_in_block();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <numbers>
@@ -90,7 +91,7 @@ void Recorder::write(Clock::Due due, const Clock::Reading& reading, bool at_end)
   if (due[Clock::fields]) write_fields(reading.steps, at_end);
   later_.count_as_written(due);
   // Last, so that a resumed run finds this time's output written.
-  if (due[Clock::checkpoint]) write_checkpoint(reading, /*durable=*/true);
+  if (due[Clock::checkpoint]) write_checkpoint(reading, /*durable=*/true, at_end);
 }
 
 void Recorder::write_fields(std::int64_t step, bool at_end) {
@@ -130,10 +131,10 @@ void Recorder::set_foreign_statistics_aside() const {
 void Recorder::write_last_checkpoint(const Clock::Reading& reading, bool interrupted) {
   // A run that asked for none, and has none for this one to replace, need not wait for the disk.
   const bool durable = interrupted || has_checkpoint() || loaded_.setup.output.checkpoint_every;
-  if (durable || !loaded_.output_off) write_checkpoint(reading, durable);
+  if (durable || !loaded_.output_off) write_checkpoint(reading, durable, /*is_last=*/true);
 }
 
-void Recorder::write_checkpoint(const Clock::Reading& reading, bool durable) {
+void Recorder::write_checkpoint(const Clock::Reading& reading, bool durable, bool is_last) {
   if (reading.steps == checkpoint_step_) return;
   const Grid& grid = loaded_.setup.grid;
   const output::CheckpointHeader header{
@@ -146,11 +147,20 @@ void Recorder::write_checkpoint(const Clock::Reading& reading, bool durable) {
     piece->emplace(folder_.checkpoints().file(header.steps, ".nc"), rank, header,
                    whole_lattice(grid));
   });
+  const Levels own = simulation_.levels();
+  constexpr std::int64_t cells_at_a_time = 1 << 22;
+  const int height =
+      static_cast<int>(std::max<std::int64_t>(cells_at_a_time / grid.cells_per_level(), 1));
   for (const auto& name : simulation_.state_names()) {
-    writer.make_room();
-    const auto array = simulation_.state(name);
     const double offset = simulation_.state_offset(name);
-    writer.submit([=] { (*piece)->add_field(array, offset); }, array.count * size_of(array.number));
+    for (int k = own.begin; k < own.end; k += height) {
+      writer.make_room();
+      const auto array = simulation_.state_on(name, {k, std::min(k + height, own.end)});
+      // With no step to get back to, two buffers in turn are quicker than pinning more.
+      if (is_last) writer.drain();
+      writer.submit([=] { (*piece)->add_field(array, offset, k - own.begin); },
+                    array.count * size_of(array.number));
+    }
   }
   if (Particles* particles = simulation_.particles()) {
     writer.make_room();

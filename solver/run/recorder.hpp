@@ -43,7 +43,7 @@ class Recorder {
   void write_fields(std::int64_t step, bool at_end);
   void set_foreign_statistics_aside() const;
   /// Does nothing if this step has a checkpoint already. A `durable` one outlasts a power cut.
-  void write_checkpoint(const Clock::Reading& reading, bool durable);
+  void write_checkpoint(const Clock::Reading& reading, bool durable, bool is_last);
   void finish_last_fields(bool durable);
   void drop_checkpoints_before(std::int64_t step) const;
   void report_altered_files();

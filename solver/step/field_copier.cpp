@@ -170,9 +170,9 @@ output::Array FieldCopier<Real>::field(const FieldRequest& request, double press
 }
 
 template <class Real>
-output::Array FieldCopier<Real>::state(const std::string& name) {
+output::Array FieldCopier<Real>::state(const std::string& name, Levels levels) {
   const Layout& layout = model_.layout;
-  Extract<Real> how = extraction(model_, {{0, layout.nx}, {0, layout.ny}, layout.levels});
+  Extract<Real> how = extraction(model_, {{0, layout.nx}, {0, layout.ny}, levels});
   how.field = stored(name);
   output::Array array;
   array.name = name;

@@ -18,7 +18,7 @@ class FieldCopier {
   /// the pressure.
   output::Array field(const FieldRequest& request, double pressure_step);
 
-  output::Array state(const std::string& name);
+  output::Array state(const std::string& name, Levels levels);
   void set_state(const output::Array& values, double offset);
   [[nodiscard]] double offset_of(const std::string& name) const;
 

@@ -69,7 +69,9 @@ class SimulationIn final : public Simulation {
     return names;
   }
 
-  output::Array state(const std::string& name) override { return copier_.state(name); }
+  output::Array state_on(const std::string& name, Levels some) override {
+    return copier_.state(name, some);
+  }
 
   [[nodiscard]] double state_offset(const std::string& name) const override {
     return copier_.offset_of(name);

@@ -76,7 +76,8 @@ class Simulation {
 
   /// One of them as it is stored, in the run's precision. Adding `state_offset` gives SI values
   /// relative to the ground.
-  virtual output::Array state(const std::string& name) = 0;
+  output::Array state(const std::string& name) { return state_on(name, levels()); }
+  virtual output::Array state_on(const std::string& name, Levels some) = 0;
   [[nodiscard]] virtual double state_offset(const std::string& name) const = 0;
 
   /// Overwrites one of them with `values + offset`, from either precision. Bit for bit when

@@ -83,6 +83,16 @@ def test_a_run_stored_by_the_first_release_resumes():
         assert statistic("out", name) == pytest.approx(statistic("unbroken", name), abs=0.5)
 
 
+def test_a_checkpoint_too_large_for_one_buffer_holds_every_level():
+    Path("tall.toml").write_text("""
+        grid = { cells = [256, 256, 70], size = [1, 1, 70] }
+        time.end = 1e-5
+        initial.u = "z" """)
+    run("out", case="tall.toml")
+    with netCDF4.Dataset(checkpoints("out")[-1]) as state:
+        np.testing.assert_array_equal(state["u"][:, -1, -1], np.arange(70) + 0.5)
+
+
 def test_a_stored_run_keeps_a_default_that_has_changed_since():
     run("out", "--steps", "3", "--set", "physics.smagorinsky_constant=0.19")
     run("out", "--resume")

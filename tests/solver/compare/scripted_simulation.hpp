@@ -100,7 +100,7 @@ class ScriptedSimulation : public Simulation {
   // A comparison needs none of these.
   output::Record statistics() override { unused(); }
   [[nodiscard]] std::vector<std::string> state_names() const override { unused(); }
-  output::Array state(const std::string& /*name*/) override { unused(); }
+  output::Array state_on(const std::string& /*name*/, Levels /*some*/) override { unused(); }
   void set_state(const output::Array& /*values*/, double /*offset*/) override { unused(); }
   void resume(double /*time*/, double /*step_limit*/) override { unused(); }
   void restart(double /*time*/) override { unused(); }
