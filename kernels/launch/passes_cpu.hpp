@@ -71,6 +71,7 @@ template <int Pass, Axis Starting, bool WantsRates = false, class Kernel>
     do {
       cell.i = tile.i + offset;
       cell.index = first + offset;
+      held.taken = 0;
       if constexpr (has_results) fetch_ahead<Pass>(kernel, layout, part, cell.index);
       auto result = kernel(cell, level, part, WantsRates, Sides{waiting, held, offset});
       if constexpr (!has_results) continue;

@@ -71,12 +71,25 @@ struct LateStore {
   }
 };
 
+[[gnu::error("two values share one Slot: add the fluxes, and take one divergence")]]
+void slot_is_taken();
+
 /// What a row's loop holds in registers.
 template <class Wide>
 struct Held {
   std::array<Wide, side_slots> x{};  ///< from the lanes before these
   std::array<LateStore<Wide>, side_slots> y{};
   LateStore<Wide> z;
+  unsigned taken = 0;  ///< a bit for each slot that these lanes have used
+
+  /// A second value in a slot would replace the first. An optimising compiler knows `taken`, and
+  /// so refuses such a kernel at no cost to the others.
+  template <Axis A, int Slot>
+  SLABFLOW_INLINE void take() {
+    constexpr unsigned bit = 1U << (static_cast<int>(A) * side_slots + Slot);
+    if (__builtin_constant_p(taken) != 0 && (taken & bit) != 0) slot_is_taken();
+    taken |= bit;
+  }
 
   SLABFLOW_INLINE void store() const {
     y[0].make();
@@ -102,6 +115,7 @@ struct ReusedSides {
   template <Axis A, int Slot = 0, class At, class Function>
   [[nodiscard]] SLABFLOW_INLINE Pair<Wide> both(At site, const Function& value) const {
     Scalar<Wide>* place = waiting.template along<A, Slot>() + offset;
+    if constexpr (Starting == Axis::none) held.template take<A, Slot>();
     if constexpr (Starting != Axis::none) {
       // Where calls nest, the inner one's last value stays: that on the outer one's side ahead.
       Pair<Wide> pair = RecomputedSides<Wide>{}.template both<A>(site, value);

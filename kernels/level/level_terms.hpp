@@ -1,5 +1,7 @@
 #pragma once
 
+#include <concepts>
+
 #include "kernels/level/hydrostatics.hpp"
 #include "mesh/grid.hpp"
 
@@ -18,10 +20,20 @@ concept NeedsHydrostatics = requires(Term term, Column<Real> column, Hydrostatic
 template <class Term>
 concept Varies = Term::varies;
 
+template <class Term, class... Others>
+concept OneOf = (std::same_as<Term, Others> || ...);
+
 /// The level terms that one kernel receives. It cannot tell which strategy made them.
 template <class R, template <class> class... Terms>
 struct alignas(16) LevelTerms : Terms<R>... {
   using Real = R;
+
+  static_assert(!((Varies<Terms<R>> && NeedsHydrostatics<Terms<R>, R>) || ...),
+                "a term that varies gets no Hydrostatics: make it two terms");
+
+  /// Whether a term varies that is not among the `Known`.
+  template <class... Known>
+  static constexpr bool varies_beyond = ((Varies<Terms<R>> && !OneOf<Terms<R>, Known...>) || ...);
 
   /// Computes the terms that need no reference state, dealt out in turn to `workers` workers.
   SLABFLOW_INLINE void compute_plain(const Column<Real>& column, int k, int worker = 0,

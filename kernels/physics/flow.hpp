@@ -43,6 +43,18 @@ struct Flow {
   }
 };
 
+/// What moves a scalar, for a kernel that has no use for the flow's own scalars.
+template <class Real>
+struct Carrier {
+  Velocity<Real> velocity;
+  Field<Real> eddy_viscosity;
+
+  template <class Wide>
+  [[nodiscard]] SLABFLOW_INLINE Carrier<Wide> as() const {
+    return {velocity.template as<Wide>(), {eddy_viscosity.values}};
+  }
+};
+
 /// One Runge-Kutta stage, written so that rounding the weight cannot make a total drift.
 template <class Real>
 struct Stage {

@@ -9,13 +9,14 @@
 namespace slabflow {
 
 /// The terms of the equations in one cell, each as its contribution to d/dt. The time step and
-/// the statistics both use them, so the budgets close.
-template <class Level, class Features, class Real = typename Level::Real>
+/// the statistics both use them, so the budgets close. With a Carrier for its `Fluid`, a term that
+/// needs heat or water does not compile.
+template <class Level, class Features, class Real = typename Level::Real, class Fluid = Flow<Real>>
 struct Terms {
   using Factor = Scalar<Real>;
 
   const Coefficients<Scalar<Real>>& constants;
-  const Flow<Real>& flow;
+  const Fluid& flow;
   const Features& features;
   const Level& level;
   const Cell& cell;

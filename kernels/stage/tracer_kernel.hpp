@@ -20,9 +20,9 @@ struct TracerKernel : SlabKernel<TracerLevel<Real>, 1>, TracerArguments<Real> {
     const int field = this->group.first + part;
     const Field<Wide> tracer{this->now[field]};
     const Features features;
-    Flow<Wide> wind = this->flow.template as<Wide>();
-    const Terms<Level, Features, Wide> terms{this->constants, wind, features,
-                                             level,           cell, this->floors[field]};
+    Carrier<Wide> wind = this->carrier.template as<Wide>();
+    const Terms<Level, Features, Wide, Carrier<Wide>> terms{
+        this->constants, wind, features, level, cell, this->floors[field]};
     const Wide tendency = terms.transport(tracer, sides) +
                           terms.forcing(tracer, this->forcing[field * this->nz + cell.k]);
 

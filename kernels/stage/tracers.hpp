@@ -22,7 +22,7 @@ template <class Real>
 struct TracerArguments {
   Coefficients<Real> constants;
   Stage<Real> stage;
-  Flow<Real> flow;
+  Carrier<Real> carrier;
   TracerGroup group;
   FieldRange<Real> start;
   FieldRange<Real> now;

@@ -115,7 +115,7 @@ class SwarmIn final : public Swarm {
                         static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(levels))))};
     if (ticket != boarded_) {
       boarded_ = ticket;
-      board_([this, ticket](const StagePlan& plan, const Dispatch& in_stage) {
+      board_([this, ticket](const StageCopies& plan, const Dispatch& in_stage) {
         if (ticket.share > 0) ride(plan, ticket, in_stage);
       });
     }
@@ -151,7 +151,7 @@ class SwarmIn final : public Swarm {
  private:
   [[nodiscard]] Origins<Real> origins() const { return origins_of<Real>(model_.setup, given_); }
 
-  [[nodiscard]] MoveArguments<Real> move_arguments(const StagePlan& plan, const StagePlan& air,
+  [[nodiscard]] MoveArguments<Real> move_arguments(const StageCopies& plan, const StageCopies& air,
                                                    double share) const {
     const auto lengths = lengths_of(model_.setup.grid);
     const auto& frame = model_.setup.forcing.frame_velocity;
@@ -176,7 +176,7 @@ class SwarmIn final : public Swarm {
 
   /// Particles that fall through several levels in a step take it in pieces, in the wind of
   /// mid-step.
-  void ride(const StagePlan& plan, const Ticket& ticket, const Dispatch& dispatch) {
+  void ride(const StageCopies& plan, const Ticket& ticket, const Dispatch& dispatch) {
     if (ticket.substeps > 1 && plan.stage != moment::middle) return;
     if (options_.sampling == ParticleSampling::packed) {
       const Layout& layout = model_.layout;
@@ -186,13 +186,13 @@ class SwarmIn final : public Swarm {
     }
     if (ticket.substeps == 1) return take_stage(plan, plan, ticket.share, dispatch);
     for (int n = 0; n < ticket.substeps; ++n) {
-      for (const StagePlan& own : stages)
+      for (const StageCopies& own : stages)
         take_stage(own, plan, ticket.share / ticket.substeps, dispatch);
     }
   }
 
   /// The particles' own stage, in the air of the flow's.
-  void take_stage(const StagePlan& plan, const StagePlan& air, double share,
+  void take_stage(const StageCopies& plan, const StageCopies& air, double share,
                   const Dispatch& dispatch) {
     const Layout& layout = model_.layout;
     const MoveArguments<Real> arguments = move_arguments(plan, air, share);

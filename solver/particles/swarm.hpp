@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "solver/model/model.hpp"
-#include "solver/model/stage_plan.hpp"
+#include "solver/model/stage_copies.hpp"
 #include "solver/particles/particles.hpp"
 
 namespace slabflow {

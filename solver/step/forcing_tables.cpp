@@ -54,6 +54,16 @@ Levels levels_with_means(const Case& setup, std::span<const Case::Field> fields,
   return {first, own.end};
 }
 
+// The terms named here change only with the profiles, or are set by the kernel that finds the
+// means. Nothing is known of any other that varies, so it is computed again at every stage.
+template <class Real>
+constexpr bool tendency_always_varies =
+    TendencyLevel<Real>::template varies_beyond<Subsidence<Real>, LargeScale<Real>>;
+template <class Real>
+constexpr bool tracers_always_vary = TracerLevel<Real>::template varies_beyond<Subsidence<Real>>;
+static_assert(!ViscosityLevel<double>::varies_beyond<>,
+              "the closure runs before the means are found, so its level terms cannot vary");
+
 }  // namespace
 
 template <class Real>
@@ -69,12 +79,12 @@ ForcingTables<Real>::ForcingTables(const Model<Real>& model)
 }
 
 template <class Real>
-bool ForcingTables<Real>::waits_for_projection(const StagePlan& plan) const {
+bool ForcingTables<Real>::waits_for_projection(const StageCopies& plan) const {
   return plan.ends_step() || (wind_levels_.count() > 0 && model_.setup.forcing.bulk_velocity);
 }
 
 template <class Real>
-void ForcingTables<Real>::find_means(int first, int count, Levels levels, const StagePlan& plan,
+void ForcingTables<Real>::find_means(int first, int count, Levels levels, const StageCopies& plan,
                                      const Dispatch& dispatch) {
   if (levels.count() == 0) return;
   const Layout& layout = model_.layout;
@@ -91,7 +101,7 @@ void ForcingTables<Real>::find_means(int first, int count, Levels levels, const 
 }
 
 template <class Real>
-void ForcingTables<Real>::update(const StagePlan& plan, Strategy strategy, bool all_tables,
+void ForcingTables<Real>::update(const StageCopies& plan, Strategy strategy, bool all_tables,
                                  const Dispatch& dispatch) {
   const int scalars = model_.setup.scalar_count();
   if (wind_levels_.begin == scalar_levels_.begin) {
@@ -100,8 +110,8 @@ void ForcingTables<Real>::update(const StagePlan& plan, Strategy strategy, bool 
     find_means(0, winds, wind_levels_, plan, dispatch);
     find_means(winds, scalars, scalar_levels_, plan, dispatch);
   }
-  if (!model_.step_inputs.profiles_change()) return;
-  if (all_tables || strategy == Strategy::precompute) {
+  const bool stale = model_.step_inputs.profiles_change() || tendency_always_varies<Real>;
+  if (stale && (all_tables || strategy == Strategy::precompute)) {
     dispatch("level_table", 0, [&] {
       model_.tendency_levels.refresh(model_.column(plan.next_stage), model_.layout.levels);
     });
@@ -112,11 +122,11 @@ void ForcingTables<Real>::update(const StagePlan& plan, Strategy strategy, bool 
 }
 
 template <class Real>
-void ForcingTables<Real>::update_for(const StagePlan& substep, const Dispatch& dispatch) {
-  StagePlan before = substep;
+void ForcingTables<Real>::update_for(const StageCopies& substep, const Dispatch& dispatch) {
+  StageCopies before = substep;
   before.scalars_out = substep.scalars_in;
   find_means(winds, model_.setup.scalar_count(), scalar_levels_, before, dispatch);
-  if (substep.scalars_in == 0 && model_.step_inputs.profiles_change()) {
+  if (substep.scalars_in == 0 || tracers_always_vary<Real>) {
     tabulate_for_tracers(moment::mean, dispatch);
   }
 }
@@ -125,9 +135,11 @@ template <class Real>
 void ForcingTables<Real>::tabulate_for_tracers(int when, const Dispatch& dispatch) const {
   const Column<Real> column = model_.column(when);
   const Levels levels = model_.layout.levels;
-  dispatch("level_table", 0, [&] { tabulate_forcing(column, levels, model_.forcing.data()); });
+  if (model_.step_inputs.profiles_change()) {
+    dispatch("level_table", 0, [&] { tabulate_forcing(column, levels, model_.forcing.data()); });
+  }
   const auto& subsidence = model_.setup.forcing.subsidence;
-  if (subsidence && subsidence->varies_in_time()) {
+  if ((subsidence && subsidence->varies_in_time()) || tracers_always_vary<Real>) {
     dispatch("level_table", 0, [&] { model_.tracer_levels.refresh(column, levels); });
   }
 }

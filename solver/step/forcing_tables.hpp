@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solver/model/model.hpp"
-#include "solver/model/stage_plan.hpp"
+#include "solver/model/stage_copies.hpp"
 
 namespace slabflow {
 
@@ -13,18 +13,19 @@ class ForcingTables {
 
   /// Whether `update` has to wait for the stage's projection. That changes no mean wind but by
   /// round-off, which matters only in the state: a resumed run has nothing else to start from.
-  [[nodiscard]] bool waits_for_projection(const StagePlan& plan) const;
+  [[nodiscard]] bool waits_for_projection(const StageCopies& plan) const;
 
   /// For the stage that follows `plan`. Without `all_tables` it leaves out those that `strategy`
   /// would not read.
-  void update(const StagePlan& plan, Strategy strategy, bool all_tables, const Dispatch& dispatch);
+  void update(const StageCopies& plan, Strategy strategy, bool all_tables,
+              const Dispatch& dispatch);
 
   /// Gives the tracer kernel the means that a substep starts from, and the step's mean forcing.
-  void update_for(const StagePlan& substep, const Dispatch& dispatch);
+  void update_for(const StageCopies& substep, const Dispatch& dispatch);
 
  private:
   /// Of `count` fields from a forced position on, as `plan` leaves them, with their forcing.
-  void find_means(int first, int count, Levels levels, const StagePlan& plan,
+  void find_means(int first, int count, Levels levels, const StageCopies& plan,
                   const Dispatch& dispatch);
   void tabulate_for_tracers(int when, const Dispatch& dispatch) const;
 

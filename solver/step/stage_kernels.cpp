@@ -18,7 +18,7 @@ std::vector<TracerGroup> tracer_groups_of(const Case& setup) {
 }
 
 /// The limited scalars' own substeps take the place of their last stage.
-bool advances(const StagePlan& plan, bool limited) {
+bool advances(const StageCopies& plan, bool limited) {
   return limited ? plan.stage != moment::middle : plan.stage != moment::mean;
 }
 
@@ -46,12 +46,12 @@ StageKernels<Real>::StageKernels(const Model<Real>& model, Peaks* peaks)
       projection_(model) {}
 
 template <class Real>
-Peaks* StageKernels<Real>::peaks_for(const StagePlan& plan) const {
+Peaks* StageKernels<Real>::peaks_for(const StageCopies& plan) const {
   return plan.ends_step() ? peaks_ : nullptr;
 }
 
 template <class Real>
-Stage<Real> StageKernels<Real>::stage(const StagePlan& plan) const {
+Stage<Real> StageKernels<Real>::stage(const StageCopies& plan) const {
   const auto length = plan.stage == moment::mean ? StepInputs::substep_at(plan.ends_step())
                                                  : StepInputs::step_at(plan.stage);
   return {static_cast<Real>(plan.weight), model_.inputs.data() + length};
@@ -60,7 +60,7 @@ Stage<Real> StageKernels<Real>::stage(const StagePlan& plan) const {
 template <class Real>
 template <class Level>
 Slab<Level> StageKernels<Real>::slab(const LevelTable<Level>& table, Levels levels,
-                                     const StagePlan& plan) const {
+                                     const StageCopies& plan) const {
   return {model_.layout, levels,         options_, model_.column(plan.stage),
           table.rows(),  peaks_for(plan)};
 }
@@ -85,15 +85,15 @@ void StageKernels<Real>::list_scalar_halos(int copy) {
 
 template <class Real>
 std::vector<TracerArguments<Real>> StageKernels<Real>::tracer_arguments(
-    const StagePlan& plan) const {
+    const StageCopies& plan) const {
   std::vector<TracerArguments<Real>> arguments;
   arguments.reserve(tracer_groups_.size());
+  const Carrier<Real> carrier{model_.flow(plan.velocity_in).velocity, {model_.eddy_viscosity()}};
   for (const TracerGroup& group : tracer_groups_) {
     if (!advances(plan, group.features == feature::limiter)) continue;
-    arguments.push_back({model_.constants, stage(plan), model_.flow(plan.velocity_in), group,
-                         model_.fields(), model_.fields(plan.scalars_in),
-                         model_.fields(plan.scalars_out), model_.forcing.data(), model_.layout.nz,
-                         model_.floors()});
+    arguments.push_back({model_.constants, stage(plan), carrier, group, model_.fields(),
+                         model_.fields(plan.scalars_in), model_.fields(plan.scalars_out),
+                         model_.forcing.data(), model_.layout.nz, model_.floors()});
   }
   return arguments;
 }
@@ -104,13 +104,13 @@ Slab<TracerLevel<Real>> StageKernels<Real>::tracer_slab(Levels levels) const {
 }
 
 template <class Real>
-double StageKernels<Real>::tracer_bytes(const TracerGroup& group, const StagePlan& plan,
+double StageKernels<Real>::tracer_bytes(const TracerGroup& group, const StageCopies& plan,
                                         Levels levels) const {
   return bytes_of<Real>(4 + group.count * (plan.scalars_in == 0 ? 2 : 3), model_.layout, levels);
 }
 
 template <class Real>
-void StageKernels<Real>::advance_fields(const StagePlan& plan, const Dispatch& dispatch) {
+void StageKernels<Real>::advance_fields(const StageCopies& plan, const Dispatch& dispatch) {
   const unsigned features = model_.features;
   const int fused = fused_fields(model_.setup);
   TendencyArguments<Real> arguments{model_.constants, stage(plan),
@@ -131,7 +131,7 @@ void StageKernels<Real>::advance_fields(const StagePlan& plan, const Dispatch& d
 }
 
 template <class Real>
-void StageKernels<Real>::run_tracers(const StagePlan& plan, Levels levels,
+void StageKernels<Real>::run_tracers(const StageCopies& plan, Levels levels,
                                      const Dispatch& dispatch) {
   for (const TracerArguments<Real>& tracers : tracer_arguments(plan)) {
     dispatch("tracers", tracer_bytes(tracers.group, plan, levels),
@@ -140,7 +140,7 @@ void StageKernels<Real>::run_tracers(const StagePlan& plan, Levels levels,
 }
 
 template <class Real>
-void StageKernels<Real>::advance_limited(const StagePlan& substep, const Dispatch& dispatch) {
+void StageKernels<Real>::advance_limited(const StageCopies& substep, const Dispatch& dispatch) {
   const Layout& layout = model_.layout;
   for (int field = 0; substep.scalars_in != 0 && field < model_.field_count; ++field) {
     if (!model_.setup.fields[field].limited) continue;
@@ -152,7 +152,7 @@ void StageKernels<Real>::advance_limited(const StagePlan& substep, const Dispatc
 }
 
 template <class Real>
-void StageKernels<Real>::apply_walls(const StagePlan& plan, const Dispatch& dispatch) {
+void StageKernels<Real>::apply_walls(const StageCopies& plan, const Dispatch& dispatch) {
   const int end = forced_position(model_.field_count);
   const auto is_due = [&](int position) {
     return advances(plan, model_.setup.fields[forced_field(position)].limited);
@@ -166,7 +166,7 @@ void StageKernels<Real>::apply_walls(const StagePlan& plan, const Dispatch& disp
 }
 
 template <class Real>
-void StageKernels<Real>::apply_walls(const StagePlan& plan, int first, int count,
+void StageKernels<Real>::apply_walls(const StageCopies& plan, int first, int count,
                                      const Dispatch& dispatch) {
   const WallFluxArguments<Real> arguments{
       wall_arguments(model_, model_.flow(plan.velocity_in, plan.scalars_in), plan.stage,
@@ -184,7 +184,7 @@ void StageKernels<Real>::apply_walls(const StagePlan& plan, int first, int count
 }
 
 template <class Real>
-void StageKernels<Real>::find_potential(const StagePlan& plan, const Dispatch& dispatch) {
+void StageKernels<Real>::find_potential(const StageCopies& plan, const Dispatch& dispatch) {
   list_velocity_halos(raw_copy);
   list_scalar_halos(plan.scalars_out);
   const auto divergence = [&](Levels levels, Real* result) {
@@ -198,7 +198,7 @@ void StageKernels<Real>::find_potential(const StagePlan& plan, const Dispatch& d
 }
 
 template <class Real>
-void StageKernels<Real>::correct(const StagePlan& plan, const Dispatch& dispatch) {
+void StageKernels<Real>::correct(const StageCopies& plan, const Dispatch& dispatch) {
   projection_.find_bulk_shift(model_.fields(raw_copy)[field_number::u], dispatch);
   const FieldRange<Real> next = model_.fields(plan.velocity_out);
   const CorrectionArguments<Real> arguments{model_.constants,
@@ -219,7 +219,7 @@ void StageKernels<Real>::correct(const StagePlan& plan, const Dispatch& dispatch
 }
 
 template <class Real>
-void StageKernels<Real>::update_surface_layer(const StagePlan& plan, const Dispatch& dispatch) {
+void StageKernels<Real>::update_surface_layer(const StageCopies& plan, const Dispatch& dispatch) {
   const SurfaceLayerArguments<Real> arguments{
       wall_arguments(model_, model_.flow(plan.velocity_out, plan.scalars_out), plan.next_stage,
                      [&](int side) { return model_.boundaries.is_rough(side); }),

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "solver/model/stage_plan.hpp"
+#include "solver/model/stage_copies.hpp"
 #include "solver/step/projection.hpp"
 
 namespace slabflow {
@@ -15,14 +15,14 @@ class StageKernels {
   /// A stage that writes the state puts its rates in `peaks`.
   StageKernels(const Model<Real>& model, Peaks* peaks);
 
-  void advance_fields(const StagePlan& plan, const Dispatch& dispatch);
-  void apply_walls(const StagePlan& plan, const Dispatch& dispatch);
-  void find_potential(const StagePlan& plan, const Dispatch& dispatch);
-  void correct(const StagePlan& plan, const Dispatch& dispatch);
-  void update_surface_layer(const StagePlan& plan, const Dispatch& dispatch);
+  void advance_fields(const StageCopies& plan, const Dispatch& dispatch);
+  void apply_walls(const StageCopies& plan, const Dispatch& dispatch);
+  void find_potential(const StageCopies& plan, const Dispatch& dispatch);
+  void correct(const StageCopies& plan, const Dispatch& dispatch);
+  void update_surface_layer(const StageCopies& plan, const Dispatch& dispatch);
 
   /// One substep of the limited scalars, which the last stage leaves out, with their wall fluxes.
-  void advance_limited(const StagePlan& substep, const Dispatch& dispatch);
+  void advance_limited(const StageCopies& substep, const Dispatch& dispatch);
 
   /// Complete halos of the state, outside a step.
   void exchange_velocity();
@@ -30,9 +30,9 @@ class StageKernels {
   void exchange_potential();
 
   /// What the tracer kernel is launched with, for timing it alone.
-  [[nodiscard]] std::vector<TracerArguments<Real>> tracer_arguments(const StagePlan& plan) const;
+  [[nodiscard]] std::vector<TracerArguments<Real>> tracer_arguments(const StageCopies& plan) const;
   [[nodiscard]] Slab<TracerLevel<Real>> tracer_slab(Levels levels) const;
-  [[nodiscard]] double tracer_bytes(const TracerGroup& group, const StagePlan& plan,
+  [[nodiscard]] double tracer_bytes(const TracerGroup& group, const StageCopies& plan,
                                     Levels levels) const;
 
   [[nodiscard]] const LaunchOptions& options() const { return options_; }
@@ -41,14 +41,14 @@ class StageKernels {
   [[nodiscard]] std::size_t bytes() const { return projection_.bytes(); }
 
  private:
-  [[nodiscard]] Stage<Real> stage(const StagePlan& plan) const;
-  void run_tracers(const StagePlan& plan, Levels levels, const Dispatch& dispatch);
-  void apply_walls(const StagePlan& plan, int first, int count, const Dispatch& dispatch);
+  [[nodiscard]] Stage<Real> stage(const StageCopies& plan) const;
+  void run_tracers(const StageCopies& plan, Levels levels, const Dispatch& dispatch);
+  void apply_walls(const StageCopies& plan, int first, int count, const Dispatch& dispatch);
   void list_velocity_halos(int copy);
   void list_scalar_halos(int copy);
   template <class Level>
-  Slab<Level> slab(const LevelTable<Level>& table, Levels levels, const StagePlan& plan) const;
-  [[nodiscard]] Peaks* peaks_for(const StagePlan& plan) const;
+  Slab<Level> slab(const LevelTable<Level>& table, Levels levels, const StageCopies& plan) const;
+  [[nodiscard]] Peaks* peaks_for(const StageCopies& plan) const;
 
   const Model<Real>& model_;
   Peaks* peaks_;

@@ -10,7 +10,7 @@ namespace slabflow {
 namespace {
 
 /// Projects the raw copy of the velocity into the state, whose scalars stay.
-constexpr StagePlan settling{1, moment::start, 0, 0, 0, 0, moment::after};
+constexpr StageCopies settling{1, moment::start, 0, 0, 0, 0, moment::after};
 
 template <class Real>
 void copy_inputs(const double* from, Real* to, std::size_t count, Peaks* peaks) {
@@ -56,7 +56,7 @@ Stepper<Real>::Stepper(const Model<Real>& model, const LaunchOptions& options)
 }
 
 template <class Real>
-void Stepper<Real>::run_stage(const StagePlan& plan, const Dispatch& dispatch) {
+void Stepper<Real>::run_stage(const StageCopies& plan, const Dispatch& dispatch) {
   kernels_.advance_fields(plan, dispatch);
   if (passenger_) passenger_(plan, dispatch);
   kernels_.apply_walls(plan, dispatch);
@@ -89,7 +89,7 @@ void Stepper<Real>::take_limited_substeps(const Dispatch& dispatch) {
 template <class Real>
 void Stepper<Real>::queue_step(const Dispatch& dispatch) {
   queue_inputs();
-  for (const StagePlan& plan : stages) run_stage(plan, dispatch);
+  for (const StageCopies& plan : stages) run_stage(plan, dispatch);
   queue_findings();
   // The device makes the next step's forcing while the host picks that step.
   tables_.update(stages.back(), options().strategy, false, dispatch);

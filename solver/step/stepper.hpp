@@ -53,7 +53,7 @@ class Stepper {
 
  private:
   void queue_step(const Dispatch& dispatch);
-  void run_stage(const StagePlan& plan, const Dispatch& dispatch);
+  void run_stage(const StageCopies& plan, const Dispatch& dispatch);
   void take_limited_substeps(const Dispatch& dispatch);
   void derive_from_state();
   void refresh_tables();

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "solver/model/model.hpp"
-#include "solver/model/stage_plan.hpp"
+#include "solver/model/stage_copies.hpp"
 
 namespace slabflow {
 

@@ -13,7 +13,7 @@ inline constexpr int raw_copy = 2;
 
 /// Which copies of the fields a stage reads and writes. The velocity goes by way of copy 2, since
 /// the projection cannot work in place.
-struct StagePlan {
+struct StageCopies {
   double weight;
   int stage;  ///< the moment whose forcing its tendencies take
   int velocity_in;
@@ -26,7 +26,7 @@ struct StagePlan {
 };
 
 /// The strong-stability-preserving scheme of Shu and Osher, which stores no tendency.
-inline constexpr std::array<StagePlan, 3> stages{{
+inline constexpr std::array<StageCopies, 3> stages{{
     {1.0, moment::start, 0, 0, 1, 1, moment::end},
     {1.0 / 4, moment::end, 1, 1, 1, 2, moment::middle},
     {2.0 / 3, moment::middle, 1, 2, 0, 0, moment::after},
@@ -35,7 +35,7 @@ inline constexpr std::array<StagePlan, 3> stages{{
 /// A limited scalar keeps its bounds only in stages much shorter than those. So in place of the
 /// last stage it takes the whole step anew, in the wind of mid-step, by the second-order scheme of
 /// `count` stages that preserves strong stability. This is substep n of them.
-inline StagePlan limited_substep(int n, int count) {
+inline StageCopies limited_substep(int n, int count) {
   const bool last = n + 1 == count;
   const int from = n == 0 ? 0 : 2 - n % 2;
   return {last ? (count - 1.0) / count : 1.0,
@@ -49,6 +49,6 @@ inline StagePlan limited_substep(int n, int count) {
 
 /// What rides the flow without changing it. Called in each stage, while the velocity that the stage
 /// reads is whole, halos included.
-using Passenger = std::function<void(const StagePlan& plan, const Dispatch& dispatch)>;
+using Passenger = std::function<void(const StageCopies& plan, const Dispatch& dispatch)>;
 
 }  // namespace slabflow
